@@ -1,0 +1,85 @@
+use crate::entity::Entity;
+use crate::rows::Rows;
+
+/// A backlog this short is not worth compacting.
+const COMPACTION_FLOOR: usize = 64;
+
+/// What a reader knew of an entity's row when it last read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Unseen,
+    Seen,
+    /// Seen, but the id has since been freed for reissue: any row it has now is another entity's.
+    Severed,
+}
+
+#[derive(Debug)]
+pub(crate) struct Record<Old> {
+    pub(crate) entity: Entity,
+    pub(crate) standing: Standing,
+    pub(crate) old: Option<Old>,
+}
+
+impl<Old> Record<Old> {
+    pub(super) fn without_value(entity: Entity, standing: Standing) -> Self {
+        Self { entity, standing, old: None }
+    }
+}
+
+/// The changes that one reader has yet to read. An entity's first record is the one that counts,
+/// so appending needs no lookup, and appending the same batch twice does no harm.
+#[derive(Debug)]
+pub(super) struct Backlog<Old> {
+    /// Before its first read, which gives all that exists, a reader needs no records.
+    pub(super) started: bool,
+    records: Vec<Record<Old>>,
+    may_repeat: bool,
+    len_when_compact: usize,
+}
+
+impl<Old> Default for Backlog<Old> {
+    fn default() -> Self {
+        Self { started: false, records: Vec::new(), may_repeat: false, len_when_compact: 0 }
+    }
+}
+
+impl<Old> Backlog<Old> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.records.is_empty()
+    }
+
+    /// Where to append one batch, in which no entity repeats.
+    pub(super) fn next_batch(&mut self, rows: &Rows) -> &mut Vec<Record<Old>> {
+        // Doubling keeps compaction amortised, and memory in proportion to the entities.
+        if self.records.len() > 2 * self.len_when_compact + COMPACTION_FLOOR {
+            self.compact(rows);
+        }
+        self.may_repeat = !self.records.is_empty();
+        &mut self.records
+    }
+
+    /// Moves one record for each entity into `out`, which must be empty.
+    pub(super) fn drain_into(&mut self, rows: &Rows, out: &mut Vec<Record<Old>>) {
+        if self.may_repeat {
+            self.compact(rows);
+        }
+        self.len_when_compact = 0;
+        out.append(&mut self.records);
+    }
+
+    pub(super) fn sever(&mut self, is_severed: &dyn Fn(Entity) -> bool) {
+        for record in &mut self.records {
+            if record.standing == Standing::Seen && is_severed(record.entity) {
+                record.standing = Standing::Severed;
+            }
+        }
+    }
+
+    fn compact(&mut self, rows: &Rows) {
+        self.records.sort_by_key(|record| record.entity);
+        self.records.dedup_by_key(|record| record.entity);
+        self.records.retain(|record| record.standing != Standing::Unseen || rows.find(record.entity).is_some());
+        self.may_repeat = false;
+        self.len_when_compact = self.records.len();
+    }
+}

@@ -1,0 +1,120 @@
+use std::num::NonZeroU32;
+
+use super::Entity;
+
+const INLINE_COLUMNS: usize = u32::BITS as usize;
+const PLANE_COLUMNS: usize = u64::BITS as usize;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Record {
+    /// The owner's generation, or zero in a vacant slot.
+    generation: u32,
+    /// A bit for each of the first columns that holds a row of the owner.
+    columns: u32,
+}
+
+/// Which entities are alive, and which columns hold each, so that a despawn visits only those.
+#[derive(Debug, Default)]
+pub(crate) struct Records {
+    slots: Vec<Record>,
+    /// The bits of later columns, 64 columns to a plane. A plane grows only as far as it is used.
+    planes: Vec<Vec<u64>>,
+    alive: usize,
+}
+
+impl Records {
+    pub(crate) fn len(&self) -> usize {
+        self.alive
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        self.slots.get(entity.index() as usize).is_some_and(|slot| slot.generation == entity.generation())
+    }
+
+    /// The living owner of a slot.
+    #[inline]
+    pub(crate) fn owner(&self, index: u32) -> Option<Entity> {
+        let generation = NonZeroU32::new(self.slots.get(index as usize)?.generation)?;
+        Some(Entity::new(index, generation))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Entity> {
+        (0..self.slots.len() as u32).filter_map(|index| self.owner(index))
+    }
+
+    #[inline]
+    pub(crate) fn activate(&mut self, entity: Entity) {
+        let index = entity.index() as usize;
+        if index >= self.slots.len() {
+            self.slots.resize(index + 1, Record::default());
+        }
+        self.slots[index].generation = entity.generation();
+        self.alive += 1;
+    }
+
+    /// Activates new entities that all have rows in the same columns.
+    pub(crate) fn activate_all(&mut self, entities: &[Entity], columns: &[usize]) {
+        let needed = entities.iter().map(|entity| entity.index() as usize + 1).max().unwrap_or(0);
+        if needed > self.slots.len() {
+            self.slots.resize(needed, Record::default());
+        }
+        let inline = columns.iter().filter(|&&column| column < INLINE_COLUMNS);
+        let bits = inline.fold(0, |bits, column| bits | 1 << column);
+        for entity in entities {
+            self.slots[entity.index() as usize] = Record { generation: entity.generation(), columns: bits };
+        }
+        for &column in columns.iter().filter(|&&column| column >= INLINE_COLUMNS) {
+            entities.iter().for_each(|&entity| self.toggle_column(entity, column));
+        }
+        self.alive += entities.len();
+    }
+
+    /// The entity must have left all its columns.
+    #[inline]
+    pub(crate) fn deactivate(&mut self, entity: Entity) {
+        self.slots[entity.index() as usize].generation = 0;
+        self.alive -= 1;
+    }
+
+    /// Notes that a living entity gained or lost its row in a column.
+    #[inline]
+    pub(crate) fn toggle_column(&mut self, entity: Entity, column: usize) {
+        let index = entity.index() as usize;
+        match column.checked_sub(INLINE_COLUMNS) {
+            None => self.slots[index].columns ^= 1 << column,
+            Some(later) => self.toggle_in_plane(index, later),
+        }
+    }
+
+    fn toggle_in_plane(&mut self, index: usize, later: usize) {
+        let plane = later / PLANE_COLUMNS;
+        if plane >= self.planes.len() {
+            self.planes.resize_with(plane + 1, Vec::new);
+        }
+        let words = &mut self.planes[plane];
+        if index >= words.len() {
+            words.resize(index + 1, 0);
+        }
+        words[index] ^= 1 << (later % PLANE_COLUMNS);
+    }
+
+    /// The first column, at or after `from`, that holds a row of a living entity.
+    #[inline]
+    pub(crate) fn next_column(&self, entity: Entity, from: usize) -> Option<usize> {
+        let index = entity.index() as usize;
+        if from < INLINE_COLUMNS {
+            let bits = self.slots[index].columns >> from;
+            if bits != 0 {
+                return Some(from + bits.trailing_zeros() as usize);
+            }
+        }
+        let later = from.saturating_sub(INLINE_COLUMNS);
+        let mut planes = self.planes.iter().enumerate().skip(later / PLANE_COLUMNS);
+        planes.find_map(|(plane, words)| {
+            let start = later.max(plane * PLANE_COLUMNS);
+            let bits = words.get(index)? >> (start % PLANE_COLUMNS);
+            (bits != 0).then(|| INLINE_COLUMNS + start + bits.trailing_zeros() as usize)
+        })
+    }
+}

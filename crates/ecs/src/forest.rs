@@ -1,0 +1,216 @@
+//! An ordered forest over small integers: the structure behind relations, for reuse by other graphs.
+
+use std::error::Error;
+use std::fmt;
+use std::iter::successors;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Links {
+    parent: u32,
+    first_child: u32,
+    last_child: u32,
+    previous: u32,
+    next: u32,
+}
+
+const UNLINKED: Links = Links { parent: NONE, first_child: NONE, last_child: NONE, previous: NONE, next: NONE };
+
+#[inline]
+fn some(node: u32) -> Option<u32> {
+    (node != NONE).then_some(node)
+}
+
+/// Why a [`Forest`] refused a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkError {
+    /// The parent is the child, or lies below it.
+    Cycle,
+    /// The node to insert before is not a child of the parent.
+    NotASibling,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cycle => "the link would make a node its own ancestor",
+            Self::NotASibling => "the node to insert before is not a child of that parent",
+        })
+    }
+}
+
+impl Error for LinkError {}
+
+/// Trees with ordered children. Every number below `u32::MAX` is a node, at first unlinked.
+///
+/// Memory is 20 bytes times the highest node linked, so number nodes densely.
+#[derive(Clone, Debug, Default)]
+pub struct Forest {
+    links: Vec<Links>,
+}
+
+impl Forest {
+    /// A forest with no links.
+    pub const fn new() -> Self {
+        Self { links: Vec::new() }
+    }
+
+    /// The node's parent.
+    #[inline]
+    pub fn parent(&self, node: u32) -> Option<u32> {
+        some(self.get(node).parent)
+    }
+
+    /// The node's first child.
+    #[inline]
+    pub fn first_child(&self, node: u32) -> Option<u32> {
+        some(self.get(node).first_child)
+    }
+
+    /// The node's last child.
+    #[inline]
+    pub fn last_child(&self, node: u32) -> Option<u32> {
+        some(self.get(node).last_child)
+    }
+
+    /// The sibling just after the node.
+    #[inline]
+    pub fn next_sibling(&self, node: u32) -> Option<u32> {
+        some(self.get(node).next)
+    }
+
+    /// The sibling just before the node.
+    #[inline]
+    pub fn previous_sibling(&self, node: u32) -> Option<u32> {
+        some(self.get(node).previous)
+    }
+
+    /// The node's children, in order.
+    #[inline]
+    pub fn children(&self, node: u32) -> impl DoubleEndedIterator<Item = u32> + use<'_> {
+        Children { forest: self, ends: self.first_child(node).zip(self.last_child(node)) }
+    }
+
+    /// The node's parent, then its parent, up to the root.
+    pub fn ancestors(&self, node: u32) -> impl Iterator<Item = u32> + use<'_> {
+        successors(self.parent(node), |&above| self.parent(above))
+    }
+
+    /// Everything below `root`: depth first, each parent before its children.
+    pub fn descendants(&self, root: u32) -> impl Iterator<Item = u32> + use<'_> {
+        successors(self.first_child(root), move |&node| {
+            self.first_child(node).or_else(|| {
+                let path = successors(Some(node), |&above| self.parent(above));
+                path.take_while(|&above| above != root).find_map(|above| self.next_sibling(above))
+            })
+        })
+    }
+
+    /// Moves `child`, with its subtree, under `parent`: before `before`, or last. Returns whether
+    /// its place changed.
+    ///
+    /// Constant time for a leaf and for a move among siblings. Otherwise the cycle check costs the
+    /// lesser of the parent's depth and the subtree's size.
+    ///
+    /// # Errors
+    ///
+    /// A [`LinkError`], with the forest unchanged.
+    ///
+    /// # Panics
+    ///
+    /// If `child` or `parent` is `u32::MAX`.
+    #[inline]
+    pub fn link(&mut self, child: u32, parent: u32, before: Option<u32>) -> Result<bool, LinkError> {
+        let highest = child.max(parent);
+        assert!(highest != NONE, "u32::MAX is not a node");
+        if before.is_some_and(|sibling| self.get(sibling).parent != parent) {
+            return Err(LinkError::NotASibling);
+        }
+        let links = self.get(child);
+        let next = before.unwrap_or(NONE);
+        if links.parent == parent {
+            if next == child || next == links.next {
+                return Ok(false);
+            }
+        } else if child == parent || links.first_child != NONE && self.is_below(parent, child) {
+            return Err(LinkError::Cycle);
+        }
+        if highest as usize >= self.links.len() {
+            self.links.resize(highest as usize + 1, UNLINKED);
+        }
+        self.unlink(child);
+        let previous = std::mem::replace(self.link_before(parent, next), child);
+        *self.link_after(parent, previous) = child;
+        let links = &mut self.links[child as usize];
+        (links.parent, links.previous, links.next) = (parent, previous, next);
+        Ok(true)
+    }
+
+    /// Makes `child` a root, with its subtree, in constant time. Returns the parent that it had.
+    #[inline]
+    pub fn unlink(&mut self, child: u32) -> Option<u32> {
+        let Links { parent, previous, next, .. } = self.get(child);
+        some(parent)?;
+        *self.link_after(parent, previous) = next;
+        *self.link_before(parent, next) = previous;
+        let links = &mut self.links[child as usize];
+        (links.parent, links.previous, links.next) = (NONE, NONE, NONE);
+        Some(parent)
+    }
+
+    /// A path up to `root` is no longer than its subtree is large, so either walk may end the search.
+    fn is_below(&self, node: u32, root: u32) -> bool {
+        self.ancestors(node).zip(self.descendants(root)).any(|(above, _)| above == root)
+    }
+
+    #[inline]
+    fn get(&self, node: u32) -> Links {
+        self.links.get(node as usize).copied().unwrap_or(UNLINKED)
+    }
+
+    /// The link to what follows `node`, where no node means the start of the parent's children.
+    #[inline]
+    fn link_after(&mut self, parent: u32, node: u32) -> &mut u32 {
+        match some(node) {
+            Some(node) => &mut self.links[node as usize].next,
+            None => &mut self.links[parent as usize].first_child,
+        }
+    }
+
+    /// The link to what precedes `node`, where no node means the end of the parent's children.
+    #[inline]
+    fn link_before(&mut self, parent: u32, node: u32) -> &mut u32 {
+        match some(node) {
+            Some(node) => &mut self.links[node as usize].previous,
+            None => &mut self.links[parent as usize].last_child,
+        }
+    }
+}
+
+struct Children<'a> {
+    forest: &'a Forest,
+    /// The first and last that are left.
+    ends: Option<(u32, u32)>,
+}
+
+impl Iterator for Children<'_> {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        let (first, last) = self.ends?;
+        self.ends = (first != last).then(|| (self.forest.get(first).next, last));
+        Some(first)
+    }
+}
+
+impl DoubleEndedIterator for Children<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<u32> {
+        let (first, last) = self.ends?;
+        self.ends = (first != last).then(|| (first, self.forest.get(last).previous));
+        Some(last)
+    }
+}

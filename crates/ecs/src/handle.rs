@@ -1,0 +1,1 @@
+//! Reaching a world from other threads.

@@ -1,0 +1,48 @@
+//! A sparse-set entity component system in which reading what changed costs only what changed.
+//!
+//! Start at [`World`]. A component is any `Send + Sync + 'static` type. A [`Query`] joins
+//! components, a [`ChangeReader`] or [`DiffReader`] follows them, [`Commands`] queue changes for
+//! later, and a [`Relation`] links entities into ordered trees.
+
+// In layers: a module imports only from those above it.
+mod tuples;
+
+mod entity;
+pub mod forest;
+
+mod error;
+mod relation;
+mod rows;
+
+mod change;
+
+mod storage;
+
+mod registry;
+mod store;
+
+mod bundle;
+mod query;
+
+mod world;
+
+mod commands;
+mod reader;
+pub mod rewind;
+pub mod share;
+
+pub mod handle;
+
+pub use bundle::Bundle;
+pub use change::{ChangeKind, Mut};
+pub use commands::{CommandError, Commands, Rejected};
+pub use entity::Entity;
+pub use error::WorldError;
+pub use query::{
+    Access, AccessMode, Filtered, Has, Or, Parent, Query, QueryIter, ReadOnlyTerm, SliceTerm, Term, With, Without,
+};
+pub use reader::{Change, ChangeReader, Diff, DiffReader, SourceReader};
+pub use registry::{Registration, Registry, RegistryError};
+pub use relation::{ChildOf, Hierarchy, OnDespawn, Relation};
+pub use storage::{Component, Source, SourceKind};
+pub use world::{ComponentsMut, World, WorldId};

@@ -1,0 +1,159 @@
+#![allow(unsafe_code, reason = "lends many rows of one column at once, without bounds checks")]
+
+use std::ptr::NonNull;
+use std::slice;
+
+use super::plan::Cursor;
+use super::term::{Fetch, FetchSlices, ReadsOnly};
+use super::{Access, AccessMode};
+use crate::change::{Journal, Mut};
+use crate::entity::Entity;
+use crate::storage::{Component, Source};
+use crate::store::Store;
+
+impl ReadsOnly for Entity {}
+
+impl Fetch for Entity {
+    type Item<'a> = Self;
+    type State<'w> = ();
+    const NEEDS_A_ROW: bool = false;
+
+    fn visit_access(_: &mut impl FnMut(Access)) {}
+
+    unsafe fn borrow(_: &Store) {}
+
+    #[inline]
+    unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
+        (): &Self::State<'w>,
+        entity: Entity,
+        _: usize,
+    ) -> Option<Self::Item<'a>> {
+        Some(entity)
+    }
+}
+
+impl FetchSlices for Entity {
+    type Slices<'a> = &'a [Self];
+
+    unsafe fn slices<'w>((): &Self::State<'w>, entities: &'w [Entity]) -> Self::Slices<'w> {
+        entities
+    }
+}
+
+impl<T: Component> ReadsOnly for &T {}
+
+impl<T: Component> Fetch for &T {
+    type Item<'a> = &'a T;
+    type State<'w> = (Cursor<'w>, &'w [T]);
+    const NEEDS_A_ROW: bool = true;
+
+    #[inline]
+    fn visit_access(visit: &mut impl FnMut(Access)) {
+        visit(Access::new(Source::component::<T>(), AccessMode::Read));
+    }
+
+    #[inline]
+    unsafe fn borrow(store: &Store) -> Self::State<'_> {
+        let cursor = Cursor::new(store, Source::component::<T>());
+        (cursor, cursor.column.map_or(&[], |column| column.values().items()))
+    }
+
+    #[inline]
+    fn visit_required<'w>((cursor, _): &mut Self::State<'w>, visit: &mut impl FnMut(&mut Cursor<'w>)) {
+        visit(cursor);
+    }
+
+    #[inline]
+    unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
+        (cursor, values): &Self::State<'w>,
+        entity: Entity,
+        position: usize,
+    ) -> Option<Self::Item<'a>> {
+        let row = cursor.row::<DENSE>(entity, position)?;
+        // SAFETY: `row` is a row of this column, which has a value for each.
+        Some(unsafe { values.get_unchecked(row) })
+    }
+}
+
+impl<T: Component> FetchSlices for &T {
+    type Slices<'a> = &'a [T];
+
+    #[inline]
+    unsafe fn slices<'w>((_, values): &Self::State<'w>, entities: &'w [Entity]) -> Self::Slices<'w> {
+        &values[..entities.len()]
+    }
+}
+
+/// A column that is borrowed for writing.
+#[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
+pub struct Writing<'w, T> {
+    cursor: Cursor<'w>,
+    values: NonNull<T>,
+    journal: Option<&'w Journal<T>>,
+}
+
+impl<T> Clone for Writing<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Writing<'_, T> {}
+
+impl<T: Component> Fetch for &mut T {
+    type Item<'a> = Mut<'a, T>;
+    type State<'w> = Writing<'w, T>;
+    const NEEDS_A_ROW: bool = true;
+
+    #[inline]
+    fn visit_access(visit: &mut impl FnMut(Access)) {
+        visit(Access::new(Source::component::<T>(), AccessMode::Write));
+    }
+
+    #[inline]
+    unsafe fn borrow(store: &Store) -> Self::State<'_> {
+        let cursor = Cursor::new(store, Source::component::<T>());
+        let Some(column) = cursor.column else { return Writing { cursor, values: NonNull::dangling(), journal: None } };
+        // SAFETY: this term declares a write, so the caller keeps everything else off these values.
+        let values = unsafe { column.values_unchecked_mut::<T>() };
+        values.shed_idle_tracker();
+        let (values, journal) = values.parts_mut();
+        Writing { cursor, values: NonNull::from(values).cast(), journal }
+    }
+
+    #[inline]
+    fn visit_required<'w>(state: &mut Self::State<'w>, visit: &mut impl FnMut(&mut Cursor<'w>)) {
+        visit(&mut state.cursor);
+    }
+
+    #[inline]
+    fn is_tracked(state: &Self::State<'_>) -> bool {
+        state.journal.is_some()
+    }
+
+    #[inline]
+    unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
+        state: &Self::State<'w>,
+        entity: Entity,
+        position: usize,
+    ) -> Option<Self::Item<'a>> {
+        let row = state.cursor.row::<DENSE>(entity, position)?;
+        // SAFETY: `row` is this entity's row, which has a value, and the caller lends it only once.
+        let value = unsafe { state.values.add(row).as_mut() };
+        Some(Mut::new(value, if TRACK { state.journal } else { None }, row, entity))
+    }
+}
+
+impl<T: Component> FetchSlices for &mut T {
+    type Slices<'a> = &'a mut [T];
+
+    #[inline]
+    unsafe fn slices<'w>(state: &Self::State<'w>, entities: &'w [Entity]) -> Self::Slices<'w> {
+        // SAFETY: the column starts with these entities' rows, and the caller lends them only once.
+        let values = unsafe { slice::from_raw_parts_mut(state.values.as_ptr(), entities.len()) };
+        if let Some(journal) = state.journal {
+            journal.note_prefix_write(entities, values);
+        }
+        values
+    }
+}

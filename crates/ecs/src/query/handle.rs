@@ -1,0 +1,167 @@
+#![allow(unsafe_code, reason = "turns Rust's borrows into the contract of `Fetch`")]
+
+use std::any::type_name;
+use std::fmt;
+
+use super::access::check_terms;
+use super::plan::Plan;
+use super::term::Fetch;
+use super::{Filtered, QueryIter, ReadOnlyTerm, SliceTerm, Term, With, Without};
+use crate::entity::Entity;
+use crate::error::WorldError;
+use crate::storage::Component;
+use crate::store::Store;
+
+/// The borrowed columns of the [`Term`] `Q`: iterate it, or look entities up in it.
+///
+/// Iteration costs the length of the shortest required column, or of a group that `Q` covers.
+/// A query that requires no column tries every entity.
+#[must_use = "a query does nothing until it is iterated"]
+pub struct Query<'w, Q: Term> {
+    store: &'w Store,
+    /// No cursor is aligned here: iterators align their own copy.
+    state: Q::State<'w>,
+}
+
+impl<'w, Q: ReadOnlyTerm> Query<'w, Q> {
+    #[inline]
+    pub(crate) fn shared(store: &'w Store) -> Self {
+        // SAFETY: `Q` only reads, and nothing writes a store that is shared.
+        Self { store, state: unsafe { Q::borrow(store) } }
+    }
+
+    /// The item of one entity, in constant time, if it is alive and matches.
+    #[inline]
+    pub fn get(&self, entity: Entity) -> Option<Q::Item<'w>> {
+        // SAFETY: `Q` is read-only.
+        unsafe { self.fetch(entity) }
+    }
+
+    /// The item of every match.
+    #[inline]
+    pub fn iter(&self) -> QueryIter<'w, 'w, Q> {
+        // SAFETY: `Q` is read-only.
+        unsafe { QueryIter::new(self.store, self.state) }
+    }
+}
+
+impl<'w, Q: Term> Query<'w, Q> {
+    #[inline]
+    pub(crate) fn exclusive(store: &'w mut Store) -> Result<Self, WorldError> {
+        check_terms::<Q>()?;
+        // SAFETY: nothing else can use the store, and the terms do not conflict with each other.
+        Ok(Self { store, state: unsafe { Q::borrow(store) } })
+    }
+
+    /// The item of one entity, in constant time, if it is alive and matches.
+    #[inline]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        // SAFETY: the item borrows the query exclusively.
+        unsafe { self.fetch(entity) }
+    }
+
+    /// The item of every match.
+    #[inline]
+    pub fn iter_mut(&mut self) -> QueryIter<'_, 'w, Q> {
+        // SAFETY: the items borrow the query exclusively.
+        unsafe { QueryIter::new(self.store, self.state) }
+    }
+
+    /// Calls `visit` with the item of every match. This is the fastest way to walk rows one by one.
+    #[inline]
+    pub fn for_each(self, visit: impl FnMut(Q::Item<'w>)) {
+        self.into_iter().for_each(visit);
+    }
+
+    /// Keeps only the matches that have `T`.
+    pub fn with<T: Component>(self) -> Query<'w, Filtered<Q, With<T>>> {
+        // SAFETY: `With` touches no values, so it conflicts with nothing.
+        Query { store: self.store, state: (self.state, unsafe { With::<T>::borrow(self.store) }) }
+    }
+
+    /// Keeps only the matches that lack `T`.
+    pub fn without<T: Component>(self) -> Query<'w, Filtered<Q, Without<T>>> {
+        // SAFETY: `Without` touches no values, so it conflicts with nothing.
+        Query { store: self.store, state: (self.state, unsafe { Without::<T>::borrow(self.store) }) }
+    }
+
+    /// All matches as parallel slices. Every row of a `&mut` term counts as written, at once.
+    ///
+    /// # Errors
+    ///
+    /// [`WorldError::NotAligned`] unless the query names one component, or exactly those of a
+    /// [group](crate::World::group).
+    #[inline]
+    pub fn into_slices(mut self) -> Result<Q::Slices<'w>, WorldError>
+    where
+        Q: SliceTerm,
+    {
+        let plan = Plan::new::<Q>(self.store, &mut self.state);
+        let entities = plan.candidates.ok_or(WorldError::NotAligned(type_name::<Q>()))?;
+        let mut stray = None;
+        // A column that does not exist leaves no candidates, and empty slices line up with anything.
+        Q::visit_required(&mut self.state, &mut |cursor| {
+            stray = stray.or(cursor.column.filter(|_| !cursor.aligned && !entities.is_empty()));
+        });
+        match stray {
+            Some(column) => Err(WorldError::NotAligned(column.source.type_name())),
+            // SAFETY: every required column starts with `entities`, and the query is used up.
+            None => Ok(unsafe { Q::slices(&self.state, entities) }),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// Unless `Q` is read-only, no other item of `entity` lives during `'a`.
+    #[inline]
+    unsafe fn fetch<'a>(&self, entity: Entity) -> Option<Q::Item<'a>>
+    where
+        'w: 'a,
+    {
+        if !Q::NEEDS_A_ROW && !self.store.records.contains(entity) {
+            return None;
+        }
+        let mut state = self.state;
+        // They are unaligned already; saying so lets the optimiser drop the test.
+        Q::visit_required(&mut state, &mut |cursor| cursor.aligned = false);
+        // SAFETY: no cursor is aligned, and the caller rules out a second item.
+        unsafe { Q::fetch::<false, true>(&state, entity, 0) }
+    }
+}
+
+impl<'w, Q: Term> IntoIterator for Query<'w, Q> {
+    type Item = Q::Item<'w>;
+    type IntoIter = QueryIter<'w, 'w, Q>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        // SAFETY: the query is used up.
+        unsafe { QueryIter::new(self.store, self.state) }
+    }
+}
+
+impl<'a, 'w, Q: Term> IntoIterator for &'a mut Query<'w, Q> {
+    type Item = Q::Item<'a>;
+    type IntoIter = QueryIter<'a, 'w, Q>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<'w, Q: ReadOnlyTerm> IntoIterator for &Query<'w, Q> {
+    type Item = Q::Item<'w>;
+    type IntoIter = QueryIter<'w, 'w, Q>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<Q: Term> fmt::Debug for Query<'_, Q> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Query<{}>", type_name::<Q>())
+    }
+}

@@ -1,0 +1,16 @@
+//! Queries: which entities match a tuple of terms, and what each yields.
+
+mod access;
+mod component;
+mod filter;
+mod handle;
+mod iter;
+mod plan;
+mod term;
+mod tuple;
+
+pub use access::{Access, AccessMode};
+pub use filter::{Filtered, Has, Or, Parent, With, Without};
+pub use handle::Query;
+pub use iter::QueryIter;
+pub use term::{ReadOnlyTerm, SliceTerm, Term};

@@ -1,0 +1,78 @@
+use std::ptr;
+
+use super::Term;
+use crate::entity::Entity;
+use crate::rows::RowFinder;
+use crate::storage::{Column, Source};
+use crate::store::Store;
+
+/// One term's way to its rows.
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
+pub struct Cursor<'w> {
+    /// `None` if the world has never held the type.
+    pub(super) column: Option<&'w Column>,
+    finder: RowFinder<'w>,
+    /// Whether the column starts with the plan's candidates, so that a position is a row.
+    pub(super) aligned: bool,
+}
+
+impl<'w> Cursor<'w> {
+    #[inline]
+    pub(super) fn new(store: &'w Store, source: Source) -> Self {
+        let column = store.table.get(source);
+        Self { column, finder: column.map(|column| column.rows.finder()).unwrap_or_default(), aligned: false }
+    }
+
+    #[inline]
+    pub(super) fn row<const DENSE: bool>(&self, entity: Entity, position: usize) -> Option<usize> {
+        if DENSE || self.aligned { Some(position) } else { self.finder.find(entity) }
+    }
+}
+
+/// The shortest list of entities that holds all of a query's matches.
+pub(super) struct Plan<'w> {
+    /// `None` if the query requires no column, and so must try every entity.
+    pub(super) candidates: Option<&'w [Entity]>,
+    /// Whether every required column is aligned with the candidates.
+    pub(super) dense: bool,
+}
+
+impl<'w> Plan<'w> {
+    /// Chooses the candidates, and aligns the cursors that can be.
+    #[inline]
+    pub(super) fn new<Q: Term>(store: &'w Store, state: &mut Q::State<'w>) -> Self {
+        let unaligned = *state;
+        let mut best: Option<(&[Entity], Option<&Column>, Option<usize>)> = None;
+        Q::visit_required(state, &mut |cursor| {
+            let owners = cursor.column.map_or(&[][..], |column| column.rows.owners());
+            let group = cursor.column.and_then(|column| column.group);
+            let group = group.filter(|&group| requires_all::<Q>(store, unaligned, group));
+            let owners = group.map_or(owners, |group| &owners[..store.groups.get(group).len]);
+            if best.is_none_or(|(shortest, ..)| owners.len() < shortest.len()) {
+                best = Some((owners, cursor.column, group));
+            }
+        });
+        let Some((candidates, driver, group)) = best else { return Self { candidates: None, dense: true } };
+        let mut dense = true;
+        Q::visit_required(state, &mut |cursor| {
+            let shares_rows = |(column, driver): (&Column, &Column)| {
+                ptr::eq(column, driver) || group.is_some() && column.group == group
+            };
+            cursor.aligned = cursor.column.zip(driver).is_some_and(shares_rows);
+            dense &= cursor.aligned;
+        });
+        Self { candidates: Some(candidates), dense }
+    }
+}
+
+fn requires_all<'w, Q: Term>(store: &'w Store, mut state: Q::State<'w>, group: usize) -> bool {
+    store.groups.get(group).members.iter().all(|&member| {
+        let member = &store.table.columns[member];
+        let mut required = false;
+        Q::visit_required(&mut state, &mut |cursor| {
+            required |= cursor.column.is_some_and(|column| ptr::eq(column, member))
+        });
+        required
+    })
+}

@@ -1,0 +1,107 @@
+#![allow(unsafe_code, reason = "declares the contract under which terms lend rows")]
+
+use super::Access;
+use super::plan::Cursor;
+use crate::entity::Entity;
+use crate::store::Store;
+
+/// Something that a query can ask for.
+///
+/// | Term | Matches an entity that | Yields |
+/// |---|---|---|
+/// | `Entity` | is alive | its id |
+/// | `&T` | has `T` | `&T` |
+/// | `&mut T` | has `T` | [`Mut<T>`](crate::Mut) |
+/// | `Option<Q>` | is alive | `Q`'s item, if it matches |
+/// | [`With<T>`](crate::With), [`Without<T>`](crate::Without) | has `T`, lacks `T` | `()` |
+/// | [`Has<T>`](crate::Has) | is alive | whether it has `T` |
+/// | [`Parent<R>`](crate::Parent) | has a parent in `R` | the parent |
+/// | [`Or<(A, B, ..)>`](crate::Or) | matches any | an `Option` for each |
+/// | `(A, B, ..)` | matches all | a tuple |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query term",
+    note = "ask for a component as `&T` or `&mut T`, or filter with `With<T>` or `Without<T>`"
+)]
+pub trait Term: Fetch {}
+
+impl<Q: Fetch> Term for Q {}
+
+/// A [`Term`] that writes nothing, and so needs only a shared world.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a read-only query term",
+    note = "read a component as `&T`; to write one, use `query_mut`"
+)]
+pub trait ReadOnlyTerm: Term + ReadsOnly {}
+
+impl<Q: ReadsOnly> ReadOnlyTerm for Q {}
+
+/// A [`Term`] that can yield all its rows at once: `Entity`, `&T`, `&mut T`, and tuples of those.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read as slices",
+    note = "only `Entity`, `&T`, `&mut T` and tuples of them can"
+)]
+pub trait SliceTerm: Term + FetchSlices {}
+
+impl<Q: FetchSlices> SliceTerm for Q {}
+
+/// Seals [`Term`], and hides how one is fetched.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query term",
+    note = "ask for a component as `&T` or `&mut T`, or filter with `With<T>` or `Without<T>`"
+)]
+pub trait Fetch {
+    /// What the term yields for one entity.
+    type Item<'a>;
+    /// The borrowed columns.
+    type State<'w>: Copy;
+    /// Whether a match implies a row in some column, and so a living entity.
+    const NEEDS_A_ROW: bool;
+
+    /// Must name every column whose values `borrow` touches.
+    fn visit_access(visit: &mut impl FnMut(Access));
+
+    /// # Safety
+    ///
+    /// For `'w`, nothing may use the store in a way that conflicts with this term's access.
+    unsafe fn borrow(store: &Store) -> Self::State<'_>;
+
+    /// Visits the columns in which every match has a row.
+    fn visit_required<'w>(_state: &mut Self::State<'w>, _visit: &mut impl FnMut(&mut Cursor<'w>)) {}
+
+    /// Whether any column that it writes has a reader.
+    fn is_tracked(_state: &Self::State<'_>) -> bool {
+        false
+    }
+
+    /// The item of the candidate at `position`, if it matches. With `DENSE`, no required column is
+    /// searched. Without `TRACK`, writes are not noted.
+    ///
+    /// # Safety
+    ///
+    /// Every aligned cursor, and with `DENSE` every required one, has `entity` in row `position`.
+    /// Unless the term is read-only, no other item or slice of `entity` lives during `'a`.
+    unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
+        state: &Self::State<'w>,
+        entity: Entity,
+        position: usize,
+    ) -> Option<Self::Item<'a>>;
+}
+
+/// Seals [`ReadOnlyTerm`]: shared queries are sound only because no term that writes has it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a read-only query term",
+    note = "read a component as `&T`; to write one, use `query_mut`"
+)]
+pub trait ReadsOnly: Fetch {}
+
+/// Seals [`SliceTerm`].
+pub trait FetchSlices: Fetch {
+    /// What the term yields for all its matches.
+    type Slices<'a>;
+
+    /// # Safety
+    ///
+    /// Every required column starts with the rows of `entities`. Unless the term is read-only, no
+    /// other item or slice lives during `'w`.
+    unsafe fn slices<'w>(state: &Self::State<'w>, entities: &'w [Entity]) -> Self::Slices<'w>;
+}

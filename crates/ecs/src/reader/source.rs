@@ -1,0 +1,65 @@
+use super::position::Position;
+use crate::change::{ChangeKind, Unread, UnreadIter};
+use crate::entity::Entity;
+use crate::error::WorldError;
+use crate::storage::{Column, Source};
+use crate::world::World;
+
+/// Follows which entities changed in a [`Source`] whose type is not known until run time.
+///
+/// It keeps the promises of a [`ChangeReader`](crate::ChangeReader).
+#[derive(Debug)]
+pub struct SourceReader {
+    pub(super) position: Position,
+    unread: Unread,
+}
+
+impl World {
+    /// A new reader of any source. A resource's changes name an entity that means nothing.
+    pub fn source_reader(&mut self, source: Source) -> SourceReader {
+        let position = Position::new(self, source, |column| {
+            let (rows, values) = column.any_parts_mut();
+            values.subscribe(rows)
+        });
+        SourceReader { position, unread: Unread::default() }
+    }
+
+    /// Tells every reader that these despawned ids may be issued again, to different entities. If
+    /// one is, a reader that has not yet seen it go gets a removal and an addition, not a change.
+    ///
+    /// Whatever rewinds the allocator calls this. It costs the changes that are still unread.
+    pub fn sever_ids(&mut self, is_severed: impl Fn(Entity) -> bool) {
+        let columns = self.store.table.columns.iter_mut();
+        for column in columns.filter(|column| column.source.kind() != crate::SourceKind::Resource) {
+            let (rows, values) = column.any_parts_mut();
+            values.sever(rows, &is_severed);
+        }
+    }
+}
+
+impl SourceReader {
+    /// What this reader follows.
+    pub fn source(&self) -> Source {
+        self.position.source
+    }
+
+    /// The net change of each entity since the last read.
+    ///
+    /// # Errors
+    ///
+    /// [`WorldError::WrongWorld`] for a world other than the one that made the reader.
+    #[inline]
+    pub fn try_read<'a>(
+        &'a mut self,
+        world: &'a World,
+    ) -> Result<impl Iterator<Item = (Entity, ChangeKind)> + Clone + use<'a>, WorldError> {
+        let column = self.position.column(world)?;
+        Ok(self.advance(column).map(|(entity, kind, _)| (entity, kind)))
+    }
+
+    #[inline]
+    pub(super) fn advance<'a>(&'a mut self, column: &'a Column) -> UnreadIter<'a> {
+        column.any_values().collect_unread(&self.position.subscription, &column.rows, &mut self.unread);
+        self.unread.iter(&column.rows)
+    }
+}

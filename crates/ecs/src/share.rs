@@ -1,0 +1,1 @@
+//! Split borrows of a world.

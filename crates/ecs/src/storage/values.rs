@@ -1,0 +1,140 @@
+use crate::change::{Journal, Mut, Subscription, Tracker, Unread};
+use crate::entity::Entity;
+use crate::rows::Rows;
+
+/// The typed half of a column: its values in row order, and their tracker while anyone reads it.
+pub(crate) struct Values<T> {
+    items: Vec<T>,
+    tracker: Option<Box<Tracker<T>>>,
+}
+
+impl<T> Default for Values<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), tracker: None }
+    }
+}
+
+impl<T> Values<T> {
+    #[inline]
+    pub(crate) fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub(crate) fn tracker(&self) -> Option<&Tracker<T>> {
+        self.tracker.as_deref()
+    }
+
+    pub(crate) fn tracker_or_start(&mut self) -> &mut Tracker<T> {
+        self.tracker.get_or_insert_with(|| Box::new(Tracker::new(self.items.len())))
+    }
+
+    /// Stops tracking once the last reader is gone. That may drop old values, and a `Drop` may
+    /// panic, so it must come before a change and never in the middle of one.
+    #[inline]
+    pub(crate) fn shed_idle_tracker(&mut self) {
+        if self.tracker.as_ref().is_some_and(|tracker| !tracker.has_readers()) {
+            self.stop_tracking();
+        }
+    }
+
+    #[cold]
+    fn stop_tracking(&mut self) {
+        drop(self.tracker.take());
+    }
+
+    /// The values, with the journal in which every write to them must be noted.
+    #[inline]
+    pub(crate) fn parts_mut(&mut self) -> (&mut [T], Option<&Journal<T>>) {
+        (&mut self.items, self.tracker.as_mut().map(|tracker| &*tracker.journal_mut()))
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, row: usize, owner: Entity) -> Mut<'_, T> {
+        let (items, journal) = self.parts_mut();
+        Mut::new(&mut items[row], journal, row, owner)
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: T) {
+        self.items.push(value);
+        self.note_added_from(self.items.len() - 1);
+    }
+
+    /// For a batch to append to. It must call [`AnyValues::note_added_from`] afterwards.
+    pub(crate) fn items_to_extend(&mut self) -> &mut Vec<T> {
+        &mut self.items
+    }
+
+    /// Overwrites a row. Returns the old value unless a reader needs it.
+    #[inline]
+    pub(crate) fn overwrite(&mut self, row: usize, owner: Entity, value: T) -> Option<T> {
+        let old = std::mem::replace(&mut self.items[row], value);
+        match &mut self.tracker {
+            Some(tracker) => tracker.journal_mut().note_overwritten(row, owner, old),
+            None => Some(old),
+        }
+    }
+
+    /// Removes a row by moving the last one into its place. Returns the value unless a reader
+    /// needs it, which is never so for a row that has just been marked as written.
+    #[inline]
+    pub(crate) fn swap_remove(&mut self, row: usize, owner: Entity) -> Option<T> {
+        let value = self.items.swap_remove(row);
+        match &mut self.tracker {
+            Some(tracker) => tracker.journal_mut().note_removed(row, self.items.len(), owner, value),
+            None => Some(value),
+        }
+    }
+}
+
+/// What can be done to [`Values`] without knowing their type.
+pub(crate) trait AnyValues {
+    fn swap(&mut self, a: usize, b: usize);
+    /// Runs the value's `Drop` last, so that a panic there finds the column whole.
+    fn discard(&mut self, row: usize, owner: Entity);
+    fn note_added_from(&mut self, start: usize);
+    fn subscribe(&mut self, rows: &Rows) -> Subscription;
+    fn collect_unread(&self, subscription: &Subscription, rows: &Rows, unread: &mut Unread);
+    fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool);
+}
+
+impl<T: Send + 'static> AnyValues for Values<T> {
+    fn swap(&mut self, a: usize, b: usize) {
+        self.items.swap(a, b);
+        if let Some(tracker) = &mut self.tracker {
+            tracker.journal_mut().swap(a, b);
+        }
+    }
+
+    fn discard(&mut self, row: usize, owner: Entity) {
+        drop(self.swap_remove(row, owner));
+        self.shed_idle_tracker();
+    }
+
+    fn note_added_from(&mut self, start: usize) {
+        Self::note_added_from(self, start);
+    }
+
+    fn subscribe(&mut self, rows: &Rows) -> Subscription {
+        self.tracker_or_start().subscribe(rows, None)
+    }
+
+    fn collect_unread(&self, subscription: &Subscription, rows: &Rows, unread: &mut Unread) {
+        self.tracker().expect("a column is tracked while it has a reader").collect(subscription, rows, unread);
+    }
+
+    fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool) {
+        if let Some(tracker) = &mut self.tracker {
+            tracker.sever(rows, is_severed);
+        }
+    }
+}
+
+impl<T> Values<T> {
+    #[inline]
+    fn note_added_from(&mut self, start: usize) {
+        if let Some(tracker) = &mut self.tracker {
+            tracker.journal_mut().note_added(start..self.items.len());
+        }
+    }
+}

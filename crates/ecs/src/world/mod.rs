@@ -1,0 +1,130 @@
+//! The world, with one file for each thing that it does.
+
+mod components;
+mod despawn;
+mod queries;
+mod relations;
+mod resources;
+mod spawn;
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub use components::ComponentsMut;
+use relations::RelationState;
+
+use crate::entity::{Allocator, Entity};
+use crate::error::WorldError;
+use crate::storage::Source;
+use crate::store::Store;
+
+/// Tells one [`World`] from every other in the process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct WorldId(u64);
+
+/// Entities, their components and relations, and resources.
+///
+/// ```
+/// use mirrorset_ecs::World;
+///
+/// struct Position(f32);
+/// struct Velocity(f32);
+///
+/// let mut world = World::new();
+/// let ship = world.spawn((Position(0.0), Velocity(2.0)));
+/// for (mut position, velocity) in world.query_mut::<(&mut Position, &Velocity)>() {
+///     position.0 += velocity.0;
+/// }
+/// assert_eq!(world.get::<Position>(ship).unwrap().0, 2.0);
+/// ```
+pub struct World {
+    id: WorldId,
+    pub(crate) allocator: Allocator,
+    pub(crate) store: Store,
+    relations: Vec<RelationState>,
+    /// The column of [`Source::entities`], which has a row for every entity once it has been read.
+    census: Option<usize>,
+    /// Entities that a despawn has yet to finish with. Empty between calls.
+    doomed: Vec<Entity>,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new() -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: WorldId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            allocator: Allocator::default(),
+            store: Store::default(),
+            relations: Vec::new(),
+            census: None,
+            doomed: Vec::new(),
+        }
+    }
+
+    /// This world's identity.
+    #[inline]
+    pub fn id(&self) -> WorldId {
+        self.id
+    }
+
+    /// How many entities are alive.
+    pub fn len(&self) -> usize {
+        self.store.records.len()
+    }
+
+    /// Whether no entity is alive.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the entity is alive.
+    #[inline]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.store.records.contains(entity)
+    }
+
+    /// Every living entity, in id order.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.store.records.iter()
+    }
+
+    /// Every source that this world has stored or been asked to follow, in order of first use,
+    /// with the number of values that it holds now.
+    pub fn sources(&self) -> impl Iterator<Item = (Source, usize)> {
+        self.store.table.columns.iter().map(|column| (column.source, column.rows.owners().len()))
+    }
+
+    #[inline]
+    pub(crate) fn check_alive(&self, entity: Entity) -> Result<(), WorldError> {
+        if self.contains(entity) { Ok(()) } else { Err(WorldError::NoSuchEntity(entity)) }
+    }
+
+    #[inline]
+    pub(crate) fn check_is(&self, expected: WorldId) -> Result<(), WorldError> {
+        if self.id == expected { Ok(()) } else { Err(WorldError::WrongWorld) }
+    }
+
+    /// The position of a source's column, which is made if need be.
+    pub(crate) fn column_of(&mut self, source: Source) -> usize {
+        let column = self.store.table.position_or_add(source);
+        if source == Source::entities() && self.census.replace(column).is_none() {
+            for entity in self.entities().collect::<Vec<_>>() {
+                self.store.put(column, entity, ());
+            }
+        }
+        column
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("entities", &self.len()).finish_non_exhaustive()
+    }
+}

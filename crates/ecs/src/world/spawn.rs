@@ -1,0 +1,48 @@
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::World;
+use crate::bundle::Bundle;
+use crate::entity::Entity;
+
+impl World {
+    /// Makes an entity with a tuple of components.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, components: B) -> Entity {
+        let entity = self.allocator.allocate();
+        self.spawn_reserved(entity, components);
+        entity
+    }
+
+    /// Makes an entity for each tuple, several times faster than [`World::spawn`] and with the same
+    /// ids. If the iterator panics, the entities that it gave are spawned.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+        let columns = B::columns(&mut self.store);
+        let positions = columns.as_ref();
+        if (1..positions.len()).any(|later| positions[..later].contains(&positions[later])) {
+            return bundles.into_iter().map(|bundle| self.spawn(bundle)).collect();
+        }
+        let mut count = 0;
+        let append = || B::append(&mut self.store, columns, bundles.into_iter(), &mut count);
+        let outcome = catch_unwind(AssertUnwindSafe(append));
+        let entities = self.allocator.allocate_many(count);
+        self.store.adopt_appended(positions, &entities);
+        if let Some(census) = self.census {
+            for &entity in &entities {
+                self.store.put(census, entity, ());
+            }
+        }
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        entities
+    }
+
+    /// Brings to life an id that was issued for this purpose.
+    #[inline]
+    pub(crate) fn spawn_reserved<B: Bundle>(&mut self, entity: Entity, components: B) {
+        self.store.records.activate(entity);
+        if let Some(census) = self.census {
+            self.store.put(census, entity, ());
+        }
+        let columns = B::columns(&mut self.store);
+        components.put(&mut self.store, columns, entity);
+    }
+}

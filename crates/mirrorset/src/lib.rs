@@ -1,0 +1,28 @@
+//! A sparse-set ECS, and a reconciler that derives trees of view objects from its state.
+//!
+//! Most programs need only the [`prelude`]. The features `history`, `objects`, `scene` and
+//! `schedule` each add the module of that name.
+
+#![forbid(unsafe_code)]
+
+pub use mirrorset_ecs as ecs;
+#[cfg(feature = "history")]
+pub use mirrorset_history as history;
+#[cfg(feature = "objects")]
+pub use mirrorset_objects as objects;
+pub use mirrorset_reconcile as reconcile;
+#[cfg(feature = "scene")]
+pub use mirrorset_scene as scene;
+#[cfg(feature = "schedule")]
+pub use mirrorset_schedule as schedule;
+pub use mirrorset_transform as transform;
+
+/// What nearly every program uses.
+pub mod prelude {
+    pub use mirrorset_ecs::{
+        ChangeKind, ChangeReader, ChildOf, Commands, DiffReader, Entity, Has, Mut, OnDespawn, Or, Parent, Relation,
+        With, Without, World, WorldError,
+    };
+    pub use mirrorset_transform::glam::{Quat, Vec2, Vec3};
+    pub use mirrorset_transform::{Pose, Transform};
+}

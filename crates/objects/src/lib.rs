@@ -1,0 +1,1 @@
+//! Mirrorset: objects.

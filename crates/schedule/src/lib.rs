@@ -1,0 +1,1 @@
+//! Mirrorset: schedule.
