@@ -71,7 +71,7 @@ fn requires_all<'w, Q: Term>(store: &'w Store, mut state: Q::State<'w>, group: u
         let member = &store.table.columns[member];
         let mut required = false;
         Q::visit_required(&mut state, &mut |cursor| {
-            required |= cursor.column.is_some_and(|column| ptr::eq(column, member))
+            required |= cursor.column.is_some_and(|column| ptr::eq(column, member));
         });
         required
     })
