@@ -1,0 +1,7 @@
+//! Finding the visible stars.
+
+use crate::harness::Workload;
+
+pub fn workloads() -> Vec<Workload> {
+    Vec::new()
+}

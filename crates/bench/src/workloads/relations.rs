@@ -1,0 +1,7 @@
+//! Reparenting from several threads.
+
+use crate::harness::Workload;
+
+pub fn workloads() -> Vec<Workload> {
+    Vec::new()
+}
