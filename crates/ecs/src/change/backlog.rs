@@ -49,13 +49,18 @@ impl<Old> Backlog<Old> {
     }
 
     /// Where to append one batch, in which no entity repeats.
-    pub(super) fn next_batch(&mut self, rows: &Rows) -> &mut Vec<Record<Old>> {
-        // Doubling keeps compaction amortised, and memory in proportion to the entities.
-        if self.records.len() > 2 * self.len_when_compact + COMPACTION_FLOOR {
-            self.compact(rows);
-        }
+    pub(super) fn next_batch(&mut self) -> &mut Vec<Record<Old>> {
         self.may_repeat = !self.records.is_empty();
         &mut self.records
+    }
+
+    /// The journal must be empty: this forgets entities that came and went, and a removal that
+    /// arrived afterwards would pass for that of an entity which the reader had seen.
+    pub(super) fn compact_if_long(&mut self, rows: &Rows) {
+        // Doubling keeps compaction amortised, and memory in proportion to the entities.
+        if self.may_repeat && self.records.len() > 2 * self.len_when_compact + COMPACTION_FLOOR {
+            self.compact(rows);
+        }
     }
 
     /// Moves one record for each entity into `out`, which must be empty.

@@ -101,7 +101,8 @@ impl<T> Tracker<T> {
         unread.records.clear();
         unread.spans.clear();
         let backlog = &roster.plain[key];
-        if backlog.started && backlog.is_empty() {
+        // Old values run user code, which may panic: then the changes must wait in the backlog.
+        if backlog.started && backlog.is_empty() && journal.clone.is_none() {
             if !journal.is_empty() {
                 journal.net_out_reinsertions(rows);
                 unread.records.extend(removals(&journal));
@@ -164,7 +165,7 @@ impl<T> Roster<T> {
         journal.net_out_reinsertions(rows);
         let owners = rows.owners();
         for (_, backlog) in self.plain.iter_mut().filter(|(key, backlog)| backlog.started && Some(*key) != reading) {
-            let batch = backlog.next_batch(rows);
+            let batch = backlog.next_batch();
             batch.extend(removals(journal));
             journal.for_each_span(|span| {
                 batch.extend(span.map(|(row, kind)| {
@@ -179,6 +180,8 @@ impl<T> Roster<T> {
             journal.clone = None;
         }
         journal.old_values.get_mut().clear();
+        self.plain.values_mut().for_each(|backlog| backlog.compact_if_long(rows));
+        self.with_values.values_mut().for_each(|backlog| backlog.compact_if_long(rows));
     }
 
     fn share_old_values(&mut self, journal: &mut Journal<T>, rows: &Rows) {
@@ -186,7 +189,7 @@ impl<T> Roster<T> {
         let seen = |entity, old| Record { entity, standing: Standing::Seen, old: Some(old) };
         let mut backlogs = self.with_values.values_mut().filter(|backlog| backlog.started).peekable();
         while let Some(backlog) = backlogs.next() {
-            let batch = backlog.next_batch(rows);
+            let batch = backlog.next_batch();
             let old_values = journal.old_values.get_mut();
             if backlogs.peek().is_some() {
                 batch.extend(old_values.iter().map(|(entity, old)| seen(*entity, clone(old))));
