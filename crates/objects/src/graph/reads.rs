@@ -1,0 +1,60 @@
+use super::Graph;
+use crate::children::Children;
+use crate::error::GraphError;
+use crate::id::ObjectId;
+use crate::mailbox::{Answer, Question};
+use crate::refusal::Refusals;
+
+impl Graph {
+    /// Whether the object is alive, in any pool, and the graph is open. It waits for the graph's
+    /// thread; the pool's owner can ask [`Pool::is`](crate::Pool::is), which does not.
+    pub fn is(&self, object: ObjectId) -> bool {
+        self.get_parent(object).is_ok()
+    }
+
+    /// The object's parent, once all that was queued earlier has been applied.
+    ///
+    /// # Errors
+    ///
+    /// [`GraphError::NoSuchObject`] or [`GraphError::Closed`].
+    pub fn get_parent(&self, child: ObjectId) -> Result<Option<ObjectId>, GraphError> {
+        match self.mailbox().ask(Question::Parent(child))? {
+            Answer::Parent(parent) => Ok(parent),
+            other => unreachable!("{other:?} is not a parent"),
+        }
+    }
+
+    /// A copy of the object's children, in order, once all that was queued earlier has been applied.
+    ///
+    /// # Errors
+    ///
+    /// [`GraphError::NoSuchObject`] or [`GraphError::Closed`].
+    pub fn get_children(&self, parent: ObjectId) -> Result<Children, GraphError> {
+        match self.mailbox().ask(Question::Children(parent))? {
+            Answer::Children(children) => Ok(children),
+            other => unreachable!("{other:?} is not a list of children"),
+        }
+    }
+
+    /// The queued writes, from every thread, that were refused since the last call. It waits until
+    /// all that was queued earlier has been applied.
+    ///
+    /// # Errors
+    ///
+    /// [`GraphError::Closed`]: the last refusals come from [`Graph::close`].
+    pub fn take_refusals(&self) -> Result<Refusals, GraphError> {
+        match self.mailbox().ask(Question::Refusals)? {
+            Answer::Refusals(refusals) => Ok(refusals),
+            other => unreachable!("{other:?} is not a list of refusals"),
+        }
+    }
+
+    /// Waits until all that was queued earlier has been applied.
+    ///
+    /// # Errors
+    ///
+    /// [`GraphError::Closed`].
+    pub fn sync(&self) -> Result<(), GraphError> {
+        self.mailbox().ask(Question::Sync).map(drop)
+    }
+}

@@ -1,0 +1,75 @@
+//! What travels to the graph's thread and back, and the pooled means of travel.
+
+use std::sync::Arc;
+
+use crate::children::Children;
+use crate::edit::Edit;
+use crate::error::GraphError;
+use crate::id::{ObjectId, PoolId};
+use crate::refusal::Refusals;
+use crate::sync::{Loan, Queue, Receiver, Reply, Responder, Stock};
+use crate::usage::Capacity;
+
+pub(crate) const BATCH_LEN: usize = 256;
+
+#[derive(Debug)]
+pub(crate) enum Message {
+    Insert(ObjectId),
+    Remove(ObjectId),
+    RemovePool(PoolId),
+    Edit(Edit),
+    Batch(Loan<Vec<Edit>>),
+    Ask(Question, Responder<Result<Answer, GraphError>>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Question {
+    Sync,
+    Apply(Edit),
+    Parent(ObjectId),
+    Children(ObjectId),
+    Refusals,
+}
+
+#[derive(Debug)]
+pub(crate) enum Answer {
+    Done,
+    Parent(Option<ObjectId>),
+    Children(Children),
+    Refusals(Refusals),
+}
+
+/// The sending side of a graph.
+#[derive(Debug)]
+pub(crate) struct Mailbox {
+    pub(crate) queue: Arc<Queue<Message>>,
+    pub(crate) batches: Arc<Stock<Vec<Edit>>>,
+    pub(crate) replies: Arc<Stock<Reply<Result<Answer, GraphError>>>>,
+}
+
+impl Mailbox {
+    pub(crate) fn open(capacity: Capacity) -> (Self, Receiver<Message>) {
+        let (queue, receiver) = Queue::open(capacity.queue);
+        let batches = Stock::new(capacity.batches, || Vec::with_capacity(BATCH_LEN));
+        (Self { queue, batches, replies: Stock::new(capacity.reads, Reply::new) }, receiver)
+    }
+
+    #[inline]
+    pub(crate) fn send(&self, message: Message) -> Result<(), GraphError> {
+        self.queue.send(message).map_err(|_| GraphError::Closed)
+    }
+
+    /// Sends the edits as one message, and leaves an empty buffer in their place.
+    pub(crate) fn send_batch(&self, edits: &mut Vec<Edit>) -> Result<(), GraphError> {
+        let mut batch = self.batches.lend();
+        batch.clear();
+        std::mem::swap(&mut *batch, edits);
+        self.send(Message::Batch(batch))
+    }
+
+    pub(crate) fn ask(&self, question: Question) -> Result<Answer, GraphError> {
+        // A closed queue drops the responder, which ends the wait with no answer.
+        let answer = self.replies.lend().ask(|responder| _ = self.send(Message::Ask(question, responder)));
+        answer.unwrap_or(Err(GraphError::Closed))
+    }
+}
