@@ -1,0 +1,42 @@
+use mirrorset::prelude::*;
+
+use crate::{children, graph_of};
+
+#[test]
+fn entities_are_parents_and_children_of_objects() {
+    let (graph, _pool, [window, sound]) = graph_of();
+    let mut world = World::new();
+    let ship = world.spawn((1,));
+    let mut entities = graph.entity_pool(&mut world);
+    assert_eq!(entities.object(ship), None);
+
+    let object = entities.enroll(&world, ship).unwrap();
+    graph.add_child(window, object).unwrap();
+    graph.add_child(object, sound).unwrap();
+    assert_eq!((entities.enroll(&world, ship), entities.object(ship)), (Ok(object), Some(object)));
+    assert_eq!(entities.entity(children(&graph, window)[0]), Some(ship));
+    assert_eq!(entities.entity(sound), None);
+
+    world.despawn(ship).unwrap();
+    entities.sync(&world).unwrap();
+    assert!(!entities.is(object));
+    assert_eq!((children(&graph, window), graph.get_parent(sound)), (vec![], Ok(None)));
+}
+
+#[test]
+fn entity_in_a_reused_slot_inherits_nothing() {
+    let (graph, _pool, [window]) = graph_of();
+    let mut world = World::new();
+    let mut entities = graph.entity_pool(&mut world);
+    let old = world.spawn((1,));
+    let old_object = entities.enroll(&world, old).unwrap();
+    graph.add_child(window, old_object).unwrap();
+
+    world.despawn(old).unwrap();
+    let new = world.spawn((2,));
+    assert_eq!((new.index(), entities.object(new)), (old.index(), None));
+    let new_object = entities.enroll(&world, new).unwrap();
+    assert_eq!((graph.is(old_object), graph.get_parent(new_object)), (false, Ok(None)));
+    assert_eq!(entities.enroll(&world, old), Err(WorldError::NoSuchEntity(old)));
+    assert_eq!(entities.enroll(&World::new(), new), Err(WorldError::WrongWorld));
+}
