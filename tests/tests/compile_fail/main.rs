@@ -1,0 +1,6 @@
+//! Misuse that must not compile. `TRYBUILD=overwrite` rewrites the expected messages.
+
+#[test]
+fn misuse_does_not_compile() {
+    trybuild::TestCases::new().compile_fail("tests/compile_fail/cases/*.rs");
+}

@@ -1,0 +1,13 @@
+//! The storage core: entities, components, queries, groups, readers, relations and commands.
+
+mod commands;
+mod entities;
+mod fixtures;
+mod groups;
+mod model;
+mod panics;
+mod queries;
+mod readers;
+mod registry;
+mod relations;
+mod soundness;

@@ -1,0 +1,171 @@
+//! Safe code that strains the `unsafe` blocks. These say the most under AddressSanitizer.
+
+use std::mem::forget;
+use std::sync::Arc;
+
+use mirrorset::ecs::Source;
+use mirrorset::prelude::*;
+
+use crate::fixtures::*;
+
+#[test]
+fn zero_sized_and_over_aligned_components_keep_their_layout() {
+    #[derive(Clone)]
+    #[repr(align(256))]
+    struct Wide(u32);
+    #[derive(Clone)]
+    #[repr(align(4096))]
+    struct Nothing;
+
+    let mut world = World::new();
+    assert!(world.query_mut::<&mut Wide>().into_slices().unwrap().as_ptr().is_aligned());
+    world.group::<(Wide, Nothing)>().unwrap();
+    let mut readers = (world.diff_reader::<Wide>(), world.diff_reader::<Nothing>());
+    let entities = world.spawn_batch((0..100).map(|n| (Wide(n), Nothing)));
+    assert_eq!((readers.0.read(&world).count(), readers.1.read(&world).count()), (100, 100));
+    entities[..50].iter().for_each(|&entity| assert!(world.remove::<Nothing>(entity).is_some()));
+
+    world.query_mut::<(&mut Wide, &mut Nothing)>().for_each(|(mut wide, nothing)| {
+        assert!(wide.0 >= 50 && std::ptr::from_mut(&mut *wide).is_aligned());
+        assert!(std::ptr::from_mut(nothing.into_inner()).is_aligned());
+    });
+    assert_eq!((readers.0.read(&world).count(), readers.1.read(&world).count()), (50, 100));
+}
+
+#[test]
+fn all_guards_of_a_column_can_be_held_at_once() {
+    let mut world = World::new();
+    world.spawn_batch((0..300).map(|n| (n.to_string(),)));
+    let mut reader = world.change_reader::<String>();
+    changes(&mut reader, &world);
+
+    // `fold` and `next` reach rows by different paths, and guards may outlive either.
+    for by_fold in [true, false] {
+        let mut guards = Vec::new();
+        let rows = world.query_mut::<&mut String>().into_iter();
+        if by_fold {
+            rows.for_each(|guard| guards.push(guard));
+        } else {
+            guards = rows.collect();
+        }
+        guards.iter_mut().rev().step_by(3).for_each(|guard| guard.push('!'));
+        drop(guards);
+        assert_eq!(reader.read(&world).filter(|change| change.new.unwrap().ends_with('!')).count(), 100);
+    }
+}
+
+#[test]
+fn leaking_a_guard_or_an_iterator_hides_no_write() {
+    let mut world = World::new();
+    let unit = world.spawn((Health(1),));
+    let mut reader = world.diff_reader::<Health>();
+    diffs(&mut reader, &world);
+
+    let mut rows = world.query_mut::<&mut Health>().into_iter();
+    let mut guard = rows.next().unwrap();
+    guard.0 = 2;
+    forget((guard, rows));
+    assert_eq!(diffs(&mut reader, &world), [(unit, Some(Health(1)), Some(Health(2)))]);
+
+    world.despawn(unit).unwrap();
+    forget(reader.read(&world));
+    assert_eq!(diffs(&mut reader, &world), []);
+}
+
+#[test]
+fn batch_does_not_trust_a_size_hint() {
+    struct Liar(std::ops::Range<u32>, usize);
+    impl Iterator for Liar {
+        type Item = (String, Health);
+        fn next(&mut self) -> Option<Self::Item> {
+            self.0.next().map(|n| (n.to_string(), Health(n)))
+        }
+        fn size_hint(&self) -> (usize, Option<usize>) {
+            (self.1, Some(self.1))
+        }
+    }
+
+    for claimed in [0, 7, 5000] {
+        let mut world = World::new();
+        assert_eq!(world.spawn_batch(Liar(0..1000, claimed)).len(), 1000);
+        let intact = world.query::<(&String, &Health)>().iter().filter(|(text, health)| **text == health.0.to_string());
+        assert_eq!(intact.count(), 1000);
+    }
+}
+
+#[test]
+fn wrong_world_is_refused() {
+    let (mut home, mut other) = (World::new(), World::new());
+    assert_ne!(home.id(), other.id());
+    // The same position holds another type over there.
+    other.spawn((String::from("text"),));
+    let (mut plain, mut with_values) = (home.change_reader::<u64>(), home.diff_reader::<u64>());
+    assert_eq!(plain.try_read(&other).err(), Some(WorldError::WrongWorld));
+    assert_eq!(with_values.try_read(&other).err(), Some(WorldError::WrongWorld));
+    assert_eq!(home.source_reader(Source::entities()).try_read(&other).err(), Some(WorldError::WrongWorld));
+    assert_eq!(panic_of(|| plain.read(&other).count()), WorldError::WrongWorld.to_string());
+
+    let mut commands = home.commands();
+    let queued = commands.spawn((1_u64,));
+    assert_eq!(commands.apply(&mut other).unwrap_err().rejected[0].cause, WorldError::WrongWorld);
+    commands.apply(&mut home).unwrap();
+    assert_eq!(changes(&mut plain, &home), [(queued, ChangeKind::Added)]);
+}
+
+#[test]
+fn forged_ids_reach_nothing() {
+    let mut world = World::new();
+    let [_, vacated] = [0, 1].map(|n| world.spawn((Health(n),)));
+    world.despawn(vacated).unwrap();
+    let near = (0..4).flat_map(|high| (0..4).map(move |low| high << 32 | low));
+    for forged in near.chain([u64::MAX, u64::MAX - 1, 1 << 63 | 1]).filter_map(Entity::from_bits) {
+        if !world.contains(forged) {
+            assert!(world.query_mut::<&mut Health>().get_mut(forged).is_none());
+            assert!(world.remove::<Health>(forged).is_none() && world.despawn(forged).is_err());
+            assert_eq!(world.hierarchy::<ChildOf>().children(forged).count(), 0);
+        }
+    }
+    assert_eq!(world.len(), 1);
+}
+
+#[test]
+fn reader_and_world_can_be_dropped_in_either_order() {
+    for world_first in [true, false] {
+        let (mut world, token) = (World::new(), Arc::new(()));
+        let unit = world.spawn((Arc::clone(&token),));
+        let mut readers = [(); 2].map(|()| world.diff_reader::<Arc<()>>());
+        readers.iter_mut().for_each(|reader| assert_eq!(reader.read(&world).count(), 1));
+        world.insert(unit, (Arc::clone(&token),)).unwrap();
+        assert_eq!(readers[0].read(&world).count(), 1);
+        if world_first {
+            drop((world, readers));
+        } else {
+            drop((readers, world));
+        }
+        assert_eq!(Arc::strong_count(&token), 1);
+    }
+}
+
+#[test]
+fn reader_can_be_dropped_while_its_column_is_being_written() {
+    let mut world = World::new();
+    world.spawn_batch((0..200).map(|n| (n.to_string(),)));
+    let mut reader = Some(world.diff_reader::<String>());
+    assert_eq!(reader.as_mut().unwrap().read(&world).count(), 200);
+    world.query_mut::<&mut String>().for_each(|mut text| {
+        reader = None;
+        text.push('!');
+    });
+    assert_eq!(world.diff_reader::<String>().read(&world).filter(|diff| diff.new.unwrap().ends_with('!')).count(), 200);
+}
+
+#[test]
+fn world_and_its_companions_cross_threads() {
+    fn shareable<T: Send + Sync>(_: &T) {}
+    let mut world = World::new();
+    let (mut reader, mut commands) = (world.diff_reader::<Health>(), world.commands());
+    shareable(&world);
+    commands.spawn((Health(1),));
+    let work = move || commands.apply(&mut world).map(|()| reader.read(&world).count());
+    assert_eq!(std::thread::spawn(work).join().unwrap(), Ok(1));
+}
