@@ -1,7 +1,51 @@
 //! Iterating, spawning, despawning and looking up.
 
-use crate::harness::Workload;
+mod iterate;
+mod library;
+mod peers;
+mod structure;
+
+use crate::harness::{OURS, Unit, Workload};
+use library::Mirrorset;
+use peers::{Bevy, Hecs, Shipyard, Sparsey};
+
+/// Enters every library in a workload that is generic over them, and any other contenders.
+macro_rules! everyone {
+    ($enter:ident $(, $other:expr)*) => {
+        || {
+            use structure::$enter;
+            vec![
+                $enter::<Mirrorset>(OURS),
+                $enter::<Bevy>("bevy"),
+                $enter::<Hecs>("hecs"),
+                $enter::<Shipyard>("shipyard"),
+                $enter::<Sparsey>("sparsey"),
+                $($other,)*
+            ]
+        }
+    };
+}
 
 pub fn workloads() -> Vec<Workload> {
-    Vec::new()
+    vec![
+        Workload::new("iterate", "a row of Position += Velocity, by a closure", iterate::by_rows).rounds(100),
+        Workload::new("iterate_slices", "the same over slices", iterate::by_slices).rounds(100),
+        Workload::new("iterate_tracked", "the same with a reader of Position", iterate::tracked).rounds(100),
+        Workload::new("join_ungrouped", "a match, where a random tenth have Velocity", everyone!(join)).rounds(100),
+        Workload::new(
+            "spawn",
+            "an entity of three components, in a batch",
+            everyone!(spawn, structure::hecs_columns()),
+        ),
+        Workload::new("despawn", "an entity of two components, among 30 types", everyone!(despawn)),
+        Workload::new(
+            "add_remove",
+            "adding a component, and removing it",
+            everyone!(add_remove, structure::bevy_sparse()),
+        ),
+        Workload::new("get", "a read by a random id", everyone!(get)).rounds(100),
+        Workload::new("memory", "an entity of two components, among a million", everyone!(memory))
+            .unit(Unit::Bytes)
+            .rounds(1),
+    ]
 }
