@@ -1,10 +1,17 @@
 //! The graph itself, as its one thread sees it.
 
+use std::hint::black_box;
+
 use mirrorset_ecs::forest::Forest;
 
 use crate::edit::Edit;
 use crate::error::GraphError;
 use crate::id::{ObjectId, PoolId};
+
+/// Stands for a dead object. The forest has no such node, and reads it as unlinked.
+const NO_NODE: u32 = u32::MAX;
+/// Edits whose links fit in the first-level cache together.
+const LOOKAHEAD: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
@@ -75,21 +82,64 @@ impl Nodes {
 
     #[inline]
     pub(crate) fn apply(&mut self, edit: Edit) -> Result<(), GraphError> {
+        self.apply_at(edit, self.locate(edit))
+    }
+
+    /// As [`Self::apply`] for each edit in turn, but faster on a graph that outgrows the cache.
+    ///
+    /// An edit loads a slot, and then the links of that slot's node. Taking each step for many edits
+    /// at a time lets their cache misses overlap. Edits never change which node an object has.
+    pub(crate) fn apply_all(&mut self, edits: &[Edit], mut refuse: impl FnMut(Edit, GraphError)) {
+        let mut located = [[NO_NODE; 2]; LOOKAHEAD];
+        for edits in edits.chunks(LOOKAHEAD) {
+            let located = &mut located[..edits.len()];
+            for (nodes, &edit) in located.iter_mut().zip(edits) {
+                *nodes = self.locate(edit);
+            }
+            self.prefetch(located);
+            for (&nodes, &edit) in located.iter().zip(edits) {
+                if let Err(cause) = self.apply_at(edit, nodes) {
+                    refuse(edit, cause);
+                }
+            }
+        }
+    }
+
+    /// The nodes of an edit's child and parent.
+    #[inline]
+    fn locate(&self, edit: Edit) -> [u32; 2] {
+        let node = |object| self.node(object).unwrap_or(NO_NODE);
+        match edit {
+            Edit::SetParent { child, parent } | Edit::RemoveChild { parent, child } => [node(child), node(parent)],
+            Edit::RemoveParent { child } => [node(child), NO_NODE],
+        }
+    }
+
+    /// Reads the first and last link of each child, since its links may span two cache lines.
+    fn prefetch(&self, located: &[[u32; 2]]) {
+        let ends =
+            |child| self.forest.parent(child).unwrap_or(NO_NODE) ^ self.forest.next_sibling(child).unwrap_or(NO_NODE);
+        black_box(located.iter().fold(0, |all, &[child, _]| all ^ ends(child)));
+    }
+
+    // Left to itself the compiler makes this a call, and returns each result through memory.
+    #[inline(always)]
+    fn apply_at(&mut self, edit: Edit, [child_node, parent_node]: [u32; 2]) -> Result<(), GraphError> {
+        let alive = |object, node| if node == NO_NODE { Err(GraphError::NoSuchObject(object)) } else { Ok(node) };
         match edit {
             Edit::SetParent { child, parent } => {
-                let linked = self.forest.link(self.node(child)?, self.node(parent)?, None);
+                let linked = self.forest.link(alive(child, child_node)?, alive(parent, parent_node)?, None);
                 // With no sibling named, a cycle is all that can be wrong.
                 linked.map_err(|_| GraphError::Cycle { child, parent })?;
             }
             Edit::RemoveChild { parent, child } => {
-                let node = self.node(child)?;
-                if self.forest.parent(node) != Some(self.node(parent)?) {
+                if self.forest.parent(alive(child, child_node)?) != Some(alive(parent, parent_node)?) {
                     return Err(GraphError::NotAChild { parent, child });
                 }
-                self.forest.unlink(node);
+                self.forest.unlink(child_node);
             }
             Edit::RemoveParent { child } => {
-                self.forest.unlink(self.node(child)?);
+                self.forest.unlink(alive(child, child_node)?);
             }
         }
         Ok(())

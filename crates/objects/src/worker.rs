@@ -61,12 +61,10 @@ impl Worker {
 
     fn apply_queued(&mut self, edits: &[Edit]) {
         let mut refused = 0;
-        for &edit in edits {
-            if let Err(cause) = self.nodes.apply(edit) {
-                self.refusals.record(edit, cause);
-                refused += 1;
-            }
-        }
+        self.nodes.apply_all(edits, |edit, cause| {
+            self.refusals.record(edit, cause);
+            refused += 1;
+        });
         add(&self.meters.applied, edits.len() as u64 - refused);
         add(&self.meters.refused, refused);
     }
