@@ -33,6 +33,8 @@ pub enum WorldError {
     AlreadyGrouped(&'static str),
     /// A query writes a component, named here, that another of its terms reads or writes.
     ConflictingAccess(&'static str),
+    /// A component or resource, named here, is lent out of a shared world in a way that conflicts.
+    AlreadyBorrowed(&'static str),
     /// A query for slices names a component, named here, whose rows do not line up with the rest.
     NotAligned(&'static str),
     /// A reader, command buffer or view was used with a world other than the one that made it.
@@ -53,6 +55,12 @@ impl fmt::Display for WorldError {
             }
             Self::ConflictingAccess(component) => {
                 write!(f, "`{component}` is borrowed mutably and borrowed again; name it once")
+            }
+            Self::AlreadyBorrowed(name) => {
+                write!(
+                    f,
+                    "`{name}` is borrowed already, and one of the two borrows writes it; drop the other lease first"
+                )
             }
             Self::NotAligned(component) => write!(
                 f,

@@ -45,6 +45,19 @@ impl<T> Journal<T> {
         }
     }
 
+    /// An empty journal of the same column, in which another thread can note writes.
+    pub(crate) fn fork(&self) -> Self {
+        Self { clone: self.clone, ..Self::new(self.words.len() * WORD_ROWS) }
+    }
+
+    /// Notes a fork's writes as if they were made now. The old values of rows that were dirty
+    /// already stay in the fork, so no `Drop` runs here.
+    pub(crate) fn absorb(&self, fork: &Self, rows: &Rows) {
+        let was_clean = |(owner, _): &mut (Entity, T)| rows.find(*owner).is_some_and(|row| !self.is_dirty(row));
+        self.old_values.borrow_mut().extend(fork.old_values.borrow_mut().extract_if(.., was_clean));
+        fork.for_each_span(|span| self.mark(span.word as usize, span.dirty));
+    }
+
     /// Notes a write that is about to happen.
     #[inline]
     pub(crate) fn note_write(&self, row: usize, owner: Entity, value: &T) {

@@ -52,7 +52,7 @@ impl Access {
 
 /// Refuses a query whose own terms conflict. The optimiser folds this to a constant.
 #[inline]
-pub(super) fn check_terms<Q: Term>() -> Result<(), WorldError> {
+pub(crate) fn check_terms<Q: Term>() -> Result<(), WorldError> {
     let mut result = Ok(());
     Q::visit_access(&mut |access| {
         let mut conflicts = 0;

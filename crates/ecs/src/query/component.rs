@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 use std::slice;
 
 use super::plan::Cursor;
-use super::term::{Fetch, FetchSlices, ReadsOnly};
+use super::term::{Fetch, FetchSlices, ReadsOnly, VisitWriting};
 use super::{Access, AccessMode};
 use crate::change::{Journal, Mut};
 use crate::entity::Entity;
@@ -87,9 +87,9 @@ impl<T: Component> FetchSlices for &T {
 /// A column that is borrowed for writing.
 #[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
 pub struct Writing<'w, T> {
-    cursor: Cursor<'w>,
+    pub(super) cursor: Cursor<'w>,
     values: NonNull<T>,
-    journal: Option<&'w Journal<T>>,
+    pub(super) journal: Option<&'w Journal<T>>,
 }
 
 impl<T> Clone for Writing<'_, T> {
@@ -129,6 +129,10 @@ impl<T: Component> Fetch for &mut T {
     #[inline]
     fn is_tracked(state: &Self::State<'_>) -> bool {
         state.journal.is_some()
+    }
+
+    fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
+        visitor.visit(state);
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::plan::Cursor;
-use super::term::{Fetch, ReadsOnly};
+use super::term::{Fetch, ReadsOnly, VisitWriting};
 use super::{Access, AccessMode};
 use crate::entity::Entity;
 use crate::relation::{ChildOf, Relation};
@@ -132,6 +132,10 @@ impl<Q: Fetch> Fetch for Option<Q> {
         Q::is_tracked(state)
     }
 
+    fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
+        Q::visit_writing(state, visitor);
+    }
+
     #[inline]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         state: &Self::State<'w>,
@@ -169,6 +173,10 @@ impl<Q: Fetch, F: Fetch> Fetch for Filtered<Q, F> {
     #[inline]
     fn is_tracked(state: &Self::State<'_>) -> bool {
         <(Q, F)>::is_tracked(state)
+    }
+
+    fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
+        <(Q, F)>::visit_writing(state, visitor);
     }
 
     #[inline]

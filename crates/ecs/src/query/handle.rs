@@ -18,9 +18,9 @@ use crate::store::Store;
 /// A query that requires no column tries every entity.
 #[must_use = "a query does nothing until it is iterated"]
 pub struct Query<'w, Q: Term> {
-    store: &'w Store,
+    pub(super) store: &'w Store,
     /// No cursor is aligned here: iterators align their own copy.
-    state: Q::State<'w>,
+    pub(super) state: Q::State<'w>,
 }
 
 impl<'w, Q: ReadOnlyTerm> Query<'w, Q> {
@@ -50,7 +50,16 @@ impl<'w, Q: Term> Query<'w, Q> {
     pub(crate) fn exclusive(store: &'w mut Store) -> Result<Self, WorldError> {
         check_terms::<Q>()?;
         // SAFETY: nothing else can use the store, and the terms do not conflict with each other.
-        Ok(Self { store, state: unsafe { Q::borrow(store) } })
+        Ok(unsafe { Self::unchecked(store) })
+    }
+
+    /// # Safety
+    ///
+    /// For `'w`, `Q`'s terms conflict neither with each other nor with any other use of the store.
+    #[inline]
+    pub(crate) unsafe fn unchecked(store: &'w Store) -> Self {
+        // SAFETY: that is the caller's promise.
+        Self { store, state: unsafe { Q::borrow(store) } }
     }
 
     /// The item of one entity, in constant time, if it is alive and matches.

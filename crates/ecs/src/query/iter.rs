@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::iter::FusedIterator;
-use std::marker::PhantomData;
 
 use super::Term;
 use super::plan::Plan;
@@ -15,10 +14,9 @@ use crate::store::Store;
 /// `for_each` and `fold` are faster than a `for` loop: they choose how to walk the columns once.
 pub struct QueryIter<'a, 'w, Q: Term> {
     state: Q::State<'w>,
-    candidates: Cow<'w, [Entity]>,
+    candidates: Cow<'a, [Entity]>,
     position: usize,
     dense: bool,
-    items: PhantomData<&'a ()>,
 }
 
 impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
@@ -28,9 +26,22 @@ impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
     /// during `'a`.
     #[inline]
     pub(super) unsafe fn new(store: &'w Store, mut state: Q::State<'w>) -> Self {
-        let Plan { candidates, dense } = Plan::new::<Q>(store, &mut state);
-        let candidates = candidates.map_or_else(|| store.records.iter().collect(), Cow::Borrowed);
-        Self { state, candidates, position: 0, dense, items: PhantomData }
+        let plan = Plan::new::<Q>(store, &mut state);
+        Self { state, candidates: plan.candidates_in(store), position: 0, dense: plan.dense }
+    }
+
+    /// # Safety
+    ///
+    /// One plan aligned `state`, and gave `dense` and candidates that start with these. Unless `Q`
+    /// is read-only, nothing else fetches those from `position` on during `'a`.
+    #[inline]
+    pub(super) unsafe fn planned(
+        state: Q::State<'w>,
+        candidates: Cow<'a, [Entity]>,
+        position: usize,
+        dense: bool,
+    ) -> Self {
+        Self { state, candidates, position, dense }
     }
 
     #[inline]

@@ -6,11 +6,14 @@ mod filter;
 mod handle;
 mod iter;
 mod plan;
+mod split;
 mod term;
 mod tuple;
 
+pub(crate) use access::check_terms;
 pub use access::{Access, AccessMode};
 pub use filter::{Filtered, Has, Or, Parent, With, Without};
 pub use handle::Query;
 pub use iter::QueryIter;
+pub use split::QueryPart;
 pub use term::{ReadOnlyTerm, SliceTerm, Term};

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::ptr;
 
 use super::Term;
@@ -63,6 +64,12 @@ impl<'w> Plan<'w> {
             dense &= cursor.aligned;
         });
         Self { candidates: Some(candidates), dense }
+    }
+
+    /// The candidates, which are every entity if the query requires no column.
+    #[inline]
+    pub(super) fn candidates_in(&self, store: &Store) -> Cow<'w, [Entity]> {
+        self.candidates.map_or_else(|| store.records.iter().collect(), Cow::Borrowed)
     }
 }
 

@@ -1,8 +1,10 @@
 #![allow(unsafe_code, reason = "declares the contract under which terms lend rows")]
 
 use super::Access;
+use super::component::Writing;
 use super::plan::Cursor;
 use crate::entity::Entity;
+use crate::storage::Component;
 use crate::store::Store;
 
 /// Something that a query can ask for.
@@ -73,6 +75,9 @@ pub trait Fetch {
         false
     }
 
+    /// Must visit every column that it writes, always in the same order.
+    fn visit_writing(_state: &mut Self::State<'_>, _visitor: &mut impl VisitWriting) {}
+
     /// The item of the candidate at `position`, if it matches. With `DENSE`, no required column is
     /// searched. Without `TRACK`, writes are not noted.
     ///
@@ -85,6 +90,12 @@ pub trait Fetch {
         entity: Entity,
         position: usize,
     ) -> Option<Self::Item<'a>>;
+}
+
+/// A closure over written columns of any type.
+pub trait VisitWriting {
+    /// Visits one column.
+    fn visit<T: Component>(&mut self, writing: &mut Writing<'_, T>);
 }
 
 /// Seals [`ReadOnlyTerm`]: shared queries are sound only because no term that writes has it.

@@ -1,7 +1,7 @@
 #![allow(unsafe_code, reason = "passes the contract of `Fetch` on to each term of a tuple")]
 
 use super::plan::Cursor;
-use super::term::{Fetch, FetchSlices, ReadsOnly};
+use super::term::{Fetch, FetchSlices, ReadsOnly, VisitWriting};
 use super::{Access, Or};
 use crate::entity::Entity;
 use crate::store::Store;
@@ -35,6 +35,10 @@ macro_rules! impl_tuple_terms {
             #[inline]
             fn is_tracked(state: &Self::State<'_>) -> bool {
                 $($Q::is_tracked(&state.$field))||+
+            }
+
+            fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
+                $($Q::visit_writing(&mut state.$field, visitor);)+
             }
 
             #[inline]
@@ -79,6 +83,10 @@ macro_rules! impl_tuple_terms {
             #[inline]
             fn is_tracked(state: &Self::State<'_>) -> bool {
                 <($($Q,)+)>::is_tracked(state)
+            }
+
+            fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
+                <($($Q,)+)>::visit_writing(state, visitor);
             }
 
             #[inline]
