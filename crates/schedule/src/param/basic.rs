@@ -1,0 +1,118 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use mirrorset_ecs::share::Lease;
+use mirrorset_ecs::{Access, ChildOf, Commands, Hierarchy, Query, Relation, Term, World};
+
+use super::Fetch;
+use crate::footprint::Footprint;
+use crate::report::Cause;
+use crate::time::Time;
+
+impl<Q: Term> Fetch for Query<'_, Q> {
+    type State = ();
+    type Item<'a> = Query<'a, Q>;
+
+    fn declare(footprint: &mut Footprint) {
+        Access::of::<Q>().into_iter().for_each(|access| footprint.hold(access.source, access.mode));
+    }
+
+    fn init(_: &mut World) {}
+
+    fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+        lease.query().map_err(Cause::refused)
+    }
+}
+
+impl Fetch for &mut Commands {
+    type State = Commands;
+    type Item<'a> = &'a mut Commands;
+
+    fn declare(footprint: &mut Footprint) {
+        footprint.has_commands = true;
+    }
+
+    fn init(world: &mut World) -> Commands {
+        world.commands()
+    }
+
+    fn fetch<'a>(commands: &'a mut Commands, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+        Ok(commands)
+    }
+
+    fn visit_commands(commands: &mut Commands, visit: &mut dyn FnMut(&mut Commands)) {
+        visit(commands);
+    }
+}
+
+impl Fetch for Time {
+    type State = ();
+    type Item<'a> = Self;
+
+    fn init(_: &mut World) {}
+
+    fn fetch<'a>((): &'a mut (), _: &'a Lease<'a>, time: Time) -> Result<Self, Cause> {
+        Ok(time)
+    }
+}
+
+/// A value that one system keeps between runs. It starts as `T::default()`.
+#[derive(Debug)]
+pub struct Local<'a, T>(&'a mut T);
+
+impl<T> Deref for Local<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for Local<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+impl<T: Default + Send + 'static> Fetch for Local<'_, T> {
+    /// Filled by the first run, so that a panic in `default` is a failure of that run.
+    type State = Option<T>;
+    type Item<'a> = Local<'a, T>;
+
+    fn init(_: &mut World) -> Option<T> {
+        None
+    }
+
+    fn fetch<'a>(value: &'a mut Option<T>, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+        Ok(Local(value.get_or_insert_default()))
+    }
+}
+
+/// The [`Hierarchy`] of the relation `R`. Only commands change links, so it conflicts with nothing.
+pub struct Links<'a, R = ChildOf>(Hierarchy<'a>, PhantomData<fn() -> R>);
+
+impl<'a, R> Deref for Links<'a, R> {
+    type Target = Hierarchy<'a>;
+
+    fn deref(&self) -> &Hierarchy<'a> {
+        &self.0
+    }
+}
+
+impl<R> fmt::Debug for Links<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Links<{}>", std::any::type_name::<R>())
+    }
+}
+
+impl<R: Relation> Fetch for Links<'_, R> {
+    type State = ();
+    type Item<'a> = Links<'a, R>;
+
+    fn init(_: &mut World) {}
+
+    fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+        Ok(Links(lease.hierarchy::<R>(), PhantomData))
+    }
+}

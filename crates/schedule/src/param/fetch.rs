@@ -1,0 +1,52 @@
+use mirrorset_ecs::share::{Lease, SharedWorld};
+use mirrorset_ecs::{Commands, World};
+
+use crate::footprint::Footprint;
+use crate::report::Cause;
+use crate::time::Time;
+
+/// A parameter of a system.
+///
+/// | Parameter | Gives |
+/// |---|---|
+/// | [`Query<Q>`](mirrorset_ecs::Query) | the entities that match `Q` |
+/// | [`Res<T>`](crate::Res), [`ResMut<T>`](crate::ResMut), or an `Option` of either | a resource |
+/// | [`Changes<T>`](crate::Changes), [`Diffs<T>`](crate::Diffs) | what happened to a component since the system last looked |
+/// | [`ChangedEntities<T>`](crate::ChangedEntities) | the same without values, so that the system may write `T` |
+/// | [`ResChanged<T>`](crate::ResChanged) | whether a resource changed |
+/// | [`Links<R>`](crate::Links) | parents and children in a relation |
+/// | [`&mut Commands`](Commands) | a queue of changes to structure |
+/// | [`Local<T>`](crate::Local) | state that the system keeps between runs |
+/// | [`Time`] | the clock |
+/// | `(A, B, ..)` | up to 12 parameters as one |
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a system parameter")]
+pub trait Param: Fetch {}
+
+impl<P: Fetch> Param for P {}
+
+/// Seals [`Param`]. A run calls `check` on every parameter, then `prepare`, then `fetch`.
+pub trait Fetch {
+    /// What lasts from one run to the next.
+    type State: Send + 'static;
+    /// The parameter, for one run.
+    type Item<'a>;
+
+    /// Must name all that the other methods borrow.
+    fn declare(_footprint: &mut Footprint) {}
+
+    fn init(world: &mut World) -> Self::State;
+
+    /// Refuses the run before any other parameter has moved a reader on.
+    fn check(_world: &SharedWorld<'_>) -> Result<(), Cause> {
+        Ok(())
+    }
+
+    /// Reads what another parameter may be about to borrow for writing.
+    fn prepare(_state: &mut Self::State, _world: &SharedWorld<'_>) -> Result<(), Cause> {
+        Ok(())
+    }
+
+    fn fetch<'a>(state: &'a mut Self::State, lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, Cause>;
+
+    fn visit_commands(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Commands)) {}
+}

@@ -1,0 +1,132 @@
+//! What a schedule remembers of each system's runs.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use mirrorset_ecs::{CommandError, WorldError};
+
+/// Why one run of a system failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It returned an error with this message. Its commands were dropped.
+    #[error("{0}")]
+    Error(String),
+    /// It panicked with this message. The commands that had not been applied were dropped.
+    #[error("it panicked: {0}")]
+    Panic(String),
+    /// It did not run, because the world lacks this resource.
+    #[error("the world has no resource `{0}`; insert one, or take it as an `Option`")]
+    MissingResource(&'static str),
+    /// The world refused some of its commands. The others were applied.
+    #[error(transparent)]
+    Rejected(CommandError),
+}
+
+impl Cause {
+    /// For a borrow that the schedule had reserved, and so should never be refused.
+    pub(crate) fn refused(error: WorldError) -> Self {
+        Self::Error(error.to_string())
+    }
+}
+
+/// All the failures of one system since they were [last taken](crate::Schedule::take_failures).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The system's name.
+    pub system: String,
+    /// How many runs failed.
+    pub count: u64,
+    /// Why the first one did.
+    pub first: Cause,
+    /// The frame of the first.
+    pub first_frame: u64,
+    /// Why the latest one did.
+    pub latest: Cause,
+    /// The frame of the latest.
+    pub latest_frame: u64,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { system, count, first, first_frame, latest, latest_frame } = self;
+        match count {
+            1 => write!(f, "`{system}` failed in frame {first_frame}: {first}")?,
+            _ => write!(f, "`{system}` failed {count} times in frames {first_frame} to {latest_frame}: {first}")?,
+        }
+        if latest == first { Ok(()) } else { write!(f, " (most recently: {latest})") }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// One system's counts and timings. Times leave out its conditions and the applying of its
+/// commands, and are zero in a browser, where the standard library has no clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// How often it was started.
+    pub runs: u64,
+    /// How often it was passed over: disabled, not due, or held back by a condition.
+    pub skips: u64,
+    /// How often it, a condition or its commands failed.
+    pub failures: u64,
+    /// The time of the latest run.
+    pub latest: Duration,
+    /// The time of the longest run.
+    pub longest: Duration,
+    /// The time of all runs.
+    pub total: Duration,
+}
+
+impl Stats {
+    /// The mean time of a run, or zero before the first.
+    pub fn mean(&self) -> Duration {
+        Duration::from_nanos_u128(self.total.as_nanos().checked_div(self.runs.into()).unwrap_or(0))
+    }
+}
+
+/// The name and history of one system.
+#[derive(Debug)]
+pub(crate) struct Record {
+    pub(crate) name: String,
+    pub(crate) stats: Stats,
+    pub(crate) failure: Option<Failure>,
+}
+
+impl Record {
+    pub(crate) fn new(name: String) -> Self {
+        Self { name, stats: Stats::default(), failure: None }
+    }
+
+    pub(crate) fn time_run<T>(&mut self, run: impl FnOnce() -> T) -> T {
+        const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        let start = HAS_CLOCK.then(Instant::now);
+        let outcome = run();
+        let stats = &mut self.stats;
+        stats.runs += 1;
+        stats.latest = start.map_or(Duration::ZERO, |start| start.elapsed());
+        stats.longest = stats.longest.max(stats.latest);
+        stats.total += stats.latest;
+        outcome
+    }
+
+    pub(crate) fn note_failure(&mut self, frame: u64, cause: Cause) {
+        self.stats.failures += 1;
+        if let Some(failure) = &mut self.failure {
+            failure.count += 1;
+            (failure.latest, failure.latest_frame) = (cause, frame);
+            return;
+        }
+        tracing::error!(system = self.name, frame, %cause, "a system failed");
+        self.failure = Some(Failure {
+            system: self.name.clone(),
+            count: 1,
+            first: cause.clone(),
+            first_frame: frame,
+            latest: cause,
+            latest_frame: frame,
+        });
+    }
+}

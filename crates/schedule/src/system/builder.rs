@@ -1,0 +1,117 @@
+use std::any::type_name;
+use std::fmt;
+use std::time::Duration;
+
+use super::{Body, Condition, Label, SharedBody, SystemFn};
+use crate::stage::Stage;
+use crate::time::Interval;
+
+/// A function with its name, place and conditions, ready for [`Schedule::add`](crate::Schedule::add).
+/// The methods of [`IntoSystem`] make one.
+#[must_use = "a system does nothing until it is added to a schedule"]
+pub struct System {
+    /// `None` for a closure that has not been named.
+    pub(crate) name: Option<String>,
+    pub(crate) placement: Placement,
+    pub(crate) gate: Gate,
+    pub(crate) body: Body,
+}
+
+/// Where a system goes in the frame.
+#[derive(Debug)]
+pub(crate) struct Placement {
+    pub(crate) stage: Stage,
+    pub(crate) priority: i32,
+    pub(crate) before: Vec<String>,
+    pub(crate) after: Vec<String>,
+}
+
+/// Whether a system takes its turn.
+pub(crate) struct Gate {
+    pub(crate) enabled: bool,
+    pub(crate) interval: Option<Interval>,
+    pub(crate) conditions: Vec<Box<dyn SharedBody<bool>>>,
+}
+
+/// Says when a [function](SystemFn) runs, as in `steer.after(read_input).run_if(is_playing)`.
+/// `Marker` is inferred.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    note = "a system is `Send` and takes parameters such as `Query<..>`, `Res<T>` or `&mut Commands`; or it takes `&mut World`",
+    note = "it returns `()` or `Result<(), impl Display>`"
+)]
+pub trait IntoSystem<Marker>: Sized {
+    /// The system as it stands. A bare function is named by its path, and runs in every frame's
+    /// [`Stage::UPDATE`] at priority 0.
+    fn into_system(self) -> System;
+
+    /// Gives it another name, by which alone it is then known. A closure needs one to be pointed
+    /// at, and a function to be added twice.
+    fn named(self, name: impl Into<String>) -> System {
+        System { name: Some(name.into()), ..self.into_system() }
+    }
+
+    /// Moves it to another stage.
+    fn in_stage(self, stage: Stage) -> System {
+        self.into_system().with(|system| system.placement.stage = stage)
+    }
+
+    /// Of the systems of a stage that are free to go next, the one of highest priority does. Ties go
+    /// to the one that was added first.
+    fn priority(self, priority: i32) -> System {
+        self.into_system().with(|system| system.placement.priority = priority)
+    }
+
+    /// Makes it finish, and applies its commands, before another system starts.
+    fn before<M>(self, other: impl Label<M>) -> System {
+        self.into_system().with(|system| system.placement.before.push(other.into_name()))
+    }
+
+    /// Makes it start after another system has finished, and that one's commands are applied.
+    fn after<M>(self, other: impl Label<M>) -> System {
+        self.into_system().with(|system| system.placement.after.push(other.into_name()))
+    }
+
+    /// Skips it unless `condition` holds when its turn comes. Several are tried in order, until one
+    /// does not hold.
+    fn run_if<M>(self, condition: impl Condition<M>) -> System {
+        self.into_system().with(|system| system.gate.conditions.push(condition.into_condition()))
+    }
+
+    /// Runs it at its first turn, and from then on once in each `period`. It does not drift, nor
+    /// catch up on periods that a long frame swallowed.
+    fn every(self, period: Duration) -> System {
+        self.into_system().with(|system| system.gate.interval = Some(Interval::new(period)))
+    }
+}
+
+impl IntoSystem<()> for System {
+    fn into_system(self) -> System {
+        self
+    }
+}
+
+impl<Marker, F: SystemFn<Marker>> IntoSystem<(Marker,)> for F {
+    fn into_system(self) -> System {
+        let path = type_name::<F>();
+        System {
+            name: (!path.ends_with("{{closure}}")).then(|| path.to_owned()),
+            placement: Placement { stage: Stage::UPDATE, priority: 0, before: Vec::new(), after: Vec::new() },
+            gate: Gate { enabled: true, interval: None, conditions: Vec::new() },
+            body: self.into_body(),
+        }
+    }
+}
+
+impl System {
+    fn with(mut self, edit: impl FnOnce(&mut Self)) -> Self {
+        edit(&mut self);
+        self
+    }
+}
+
+impl fmt::Debug for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("System").field("name", &self.name).field("placement", &self.placement).finish_non_exhaustive()
+    }
+}
