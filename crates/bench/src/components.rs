@@ -25,11 +25,10 @@ impl Position {
         Self([row as f32, 1.0, 2.0])
     }
 
+    /// Reads the velocity whole before it writes, as the `+=` of a vector library does.
     #[inline]
-    pub fn advance(&mut self, velocity: &Velocity) {
-        self.0[0] += velocity.0[0];
-        self.0[1] += velocity.0[1];
-        self.0[2] += velocity.0[2];
+    pub fn advance(&mut self, &Velocity([x, y, z]): &Velocity) {
+        self.0 = [self.0[0] + x, self.0[1] + y, self.0[2] + z];
     }
 
     /// The value in a form that can be hashed.
