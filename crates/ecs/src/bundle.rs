@@ -1,5 +1,8 @@
 //! Tuples of components that are added together.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread::Result;
+
 use crate::entity::Entity;
 use crate::storage::{Component, Source};
 use crate::store::Store;
@@ -21,8 +24,9 @@ pub trait Unpack: Sized {
 
     fn put(self, store: &mut Store, columns: Self::Columns, entity: Entity);
 
-    /// Appends the values of each bundle to its distinct columns, without owners, and counts them.
-    fn append(store: &mut Store, columns: Self::Columns, bundles: impl Iterator<Item = Self>, count: &mut usize);
+    /// Appends the values of each bundle to its distinct columns, without owners. Returns how many
+    /// there were, and the iterator's panic if it ended in one.
+    fn append(store: &mut Store, columns: Self::Columns, bundles: impl Iterator<Item = Self>) -> (usize, Result<()>);
 }
 
 impl Bundle for () {}
@@ -36,8 +40,10 @@ impl Unpack for () {
 
     fn put(self, _: &mut Store, _: Self::Columns, _: Entity) {}
 
-    fn append(_: &mut Store, _: Self::Columns, bundles: impl Iterator<Item = Self>, count: &mut usize) {
-        bundles.for_each(|()| *count += 1);
+    fn append(_: &mut Store, _: Self::Columns, bundles: impl Iterator<Item = Self>) -> (usize, Result<()>) {
+        let mut count = 0;
+        let outcome = catch_unwind(AssertUnwindSafe(|| bundles.for_each(|()| count += 1)));
+        (count, outcome)
     }
 }
 
@@ -61,16 +67,16 @@ macro_rules! impl_bundle {
 
             #[inline]
             #[expect(non_snake_case, reason = "each column is named after its type parameter")]
-            fn append(store: &mut Store, columns: Self::Columns, bundles: impl Iterator<Item = Self>, count: &mut usize) {
+            fn append(store: &mut Store, columns: Self::Columns, bundles: impl Iterator<Item = Self>) -> (usize, Result<()>) {
                 let [$($T),+] = store.table.columns.get_disjoint_mut(columns).expect("the columns are distinct");
-                $(
-                    let $T = $T.parts_mut::<$T>().1.items_to_extend();
-                    $T.reserve(bundles.size_hint().0);
-                )+
-                bundles.for_each(|bundle| {
-                    $($T.push(bundle.$field);)+
-                    *count += 1;
-                });
+                $(let $T = $T.parts_mut::<$T>().1.items_untracked();)+
+                // A tuple of owned vectors is extended without a capacity check for each value.
+                let mut lent = ($(std::mem::take($T),)+);
+                let before = lent.0.len();
+                let outcome = catch_unwind(AssertUnwindSafe(|| lent.extend(bundles)));
+                let count = lent.0.len() - before;
+                $(*$T = lent.$field;)+
+                (count, outcome)
             }
         }
     };

@@ -1,36 +1,62 @@
 //! The sparse set itself: which entity owns each row of a column, and the way back.
 
-use crate::entity::Entity;
+use crate::entity::{Batch, Entity};
 
 const PAGE_SLOTS: usize = 1024;
 
+/// A flat table may spend this many slots on each row.
+const MAX_SPREAD: usize = 16;
+
+/// A row and its owner's generation, so that a lookup need not read the owners too. Zero when
+/// vacant. It is one word so that it is written by one store.
 #[derive(Clone, Copy, Debug, Default)]
-struct Slot {
-    /// Zero when vacant. Kept here so that a lookup need not read the owners too.
-    generation: u32,
-    row: u32,
+struct Slot(u64);
+
+impl Slot {
+    #[inline]
+    fn new(owner: Entity, row: usize) -> Self {
+        Self((row as u64) << 32 | u64::from(owner.generation()))
+    }
+
+    #[inline]
+    fn row_of(self, entity: Entity) -> Option<usize> {
+        (self.0 as u32 == entity.generation()).then_some((self.0 >> 32) as usize)
+    }
 }
 
-/// Paged, so that a rare component costs memory near its owners only.
 type Page = Option<Box<[Slot; PAGE_SLOTS]>>;
 
 /// The owners of a column's rows.
+///
+/// The slots of a common component lie in one flat table, where a lookup is a single load. Slots
+/// beyond its end are paged, so that a rare component costs memory near its owners only.
 #[derive(Debug, Default)]
 pub(crate) struct Rows {
+    /// A whole number of pages long.
+    flat: Vec<Slot>,
     pages: Vec<Page>,
     owners: Vec<Entity>,
 }
 
 /// The lookup half of [`Rows`], small enough for a loop to keep in registers.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct RowFinder<'a>(&'a [Page]);
+pub(crate) struct RowFinder<'a> {
+    flat: &'a [Slot],
+    pages: &'a [Page],
+}
 
 impl RowFinder<'_> {
     #[inline]
     pub(crate) fn find(self, entity: Entity) -> Option<usize> {
         let index = entity.index() as usize;
-        let slot = self.0.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS];
-        (slot.generation == entity.generation()).then_some(slot.row as usize)
+        let slot = match self.flat.get(index) {
+            Some(slot) => slot,
+            None => {
+                std::hint::cold_path();
+                &self.pages.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS]
+            }
+        };
+        slot.row_of(entity)
     }
 }
 
@@ -42,7 +68,7 @@ impl Rows {
 
     #[inline]
     pub(crate) fn finder(&self) -> RowFinder<'_> {
-        RowFinder(&self.pages)
+        RowFinder { flat: &self.flat, pages: &self.pages }
     }
 
     #[inline]
@@ -57,21 +83,26 @@ impl Rows {
         self.owners.push(entity);
     }
 
-    pub(crate) fn extend(&mut self, entities: &[Entity]) {
-        for (row, &entity) in (self.owners.len()..).zip(entities) {
-            self.point(entity, row);
+    /// Appends rows for entities that have none.
+    pub(crate) fn extend(&mut self, batch: Batch<'_>) {
+        let start = self.owners.len();
+        self.owners.extend_from_slice(batch.entities);
+        if batch.extent <= self.flat.len() || self.try_flatten(batch.extent) {
+            batch.scatter(&mut self.flat, |entity, position| Slot::new(entity, start + position));
+        } else {
+            (start..).zip(batch.entities).for_each(|(row, &entity)| self.point(entity, row));
         }
-        self.owners.extend_from_slice(entities);
     }
 
-    /// Removes a row by moving the last one into its place.
+    /// Removes `owner`'s row by moving the last one into its place.
     #[inline]
-    pub(crate) fn swap_remove(&mut self, row: usize) {
-        let removed = self.owners.swap_remove(row);
-        if let Some(&moved) = self.owners.get(row) {
-            self.point(moved, row);
+    pub(crate) fn swap_remove(&mut self, row: usize, owner: Entity) {
+        *self.slot_mut(owner) = Slot::default();
+        let last = self.owners.pop().expect("the row exists");
+        if let Some(vacated) = self.owners.get_mut(row) {
+            *vacated = last;
+            self.point(last, row);
         }
-        *self.slot_mut(removed) = Slot::default();
     }
 
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
@@ -82,26 +113,39 @@ impl Rows {
 
     #[inline]
     fn point(&mut self, entity: Entity, row: usize) {
-        *self.slot_mut(entity) = Slot { generation: entity.generation(), row: row as u32 };
+        *self.slot_mut(entity) = Slot::new(entity, row);
     }
 
     #[inline]
     fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
         let index = entity.index() as usize;
-        let page = index / PAGE_SLOTS;
-        if page >= self.pages.len() {
-            self.add_pages_through(page);
-        }
-        &mut self.pages[page].get_or_insert_with(empty_page)[index % PAGE_SLOTS]
+        if index < self.flat.len() { &mut self.flat[index] } else { self.distant_slot_mut(index) }
     }
 
     #[cold]
-    fn add_pages_through(&mut self, page: usize) {
-        self.pages.resize_with(page + 1, || None);
+    fn distant_slot_mut(&mut self, index: usize) -> &mut Slot {
+        if self.try_flatten(index + 1) {
+            return &mut self.flat[index];
+        }
+        let page = index / PAGE_SLOTS;
+        if page >= self.pages.len() {
+            self.pages.resize_with(page + 1, || None);
+        }
+        &mut self.pages[page].get_or_insert_with(|| Box::new([Slot::default(); PAGE_SLOTS]))[index % PAGE_SLOTS]
     }
-}
 
-#[cold]
-fn empty_page() -> Box<[Slot; PAGE_SLOTS]> {
-    Box::new([Slot::default(); PAGE_SLOTS])
+    /// Grows the flat table over `extent` slots and every page, if there are rows enough to fill it.
+    fn try_flatten(&mut self, extent: usize) -> bool {
+        let pages = extent.div_ceil(PAGE_SLOTS).max(self.pages.len());
+        if (pages - 1) * PAGE_SLOTS > self.owners.len() * MAX_SPREAD {
+            return false;
+        }
+        self.flat.resize(pages * PAGE_SLOTS, Slot::default());
+        for (slots, page) in self.flat.as_chunks_mut().0.iter_mut().zip(std::mem::take(&mut self.pages)) {
+            if let Some(page) = page {
+                *slots = *page;
+            }
+        }
+        true
+    }
 }

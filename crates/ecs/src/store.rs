@@ -1,7 +1,8 @@
 //! Adds and removes rows, keeping columns, groups and entity records in step.
 
 use crate::change::Mut;
-use crate::entity::{Entity, Records};
+use crate::entity::{Batch, Entity, Records};
+use crate::rows::Rows;
 use crate::storage::{Component, Groups, Table};
 
 /// Every method leaves all three parts in agreement before it runs user code (`Clone`, `Drop`).
@@ -42,36 +43,55 @@ impl Store {
 
     #[inline]
     pub(crate) fn take<T: Component>(&mut self, column: usize, entity: Entity) -> Option<T> {
-        let (rows, values) = self.table.columns[column].parts_mut::<T>();
-        let row = rows.find(entity)?;
-        values.shed_idle_tracker();
         // The caller gets the value, so readers get a copy, made before anything has moved.
-        values.get_mut(row, entity).into_inner();
-        let row = self.groups.release(&mut self.table.columns, column, row);
+        self.get_mut::<T>(column, entity)?.into_inner();
         self.records.toggle_column(entity, column);
-        let (rows, values) = self.table.columns[column].parts_mut();
-        rows.swap_remove(row);
-        values.swap_remove(row, entity)
+        let (column, row) = self.groups.vacate(&mut self.table.columns, column, entity);
+        column.parts_mut().1.swap_remove(row, entity)
     }
 
     /// Removes and drops the value of an entity that has one.
     #[inline]
     pub(crate) fn discard(&mut self, column: usize, entity: Entity) {
-        let row = self.table.columns[column].rows.find(entity).expect("the entity is in this column");
-        let row = self.groups.release(&mut self.table.columns, column, row);
         self.records.toggle_column(entity, column);
-        let (rows, values) = self.table.columns[column].any_parts_mut();
-        rows.swap_remove(row);
-        values.discard(row, entity);
+        let (column, row) = self.groups.vacate(&mut self.table.columns, column, entity);
+        column.any_parts_mut().1.discard(row, entity);
+    }
+
+    /// Removes and drops every value of a living entity.
+    #[inline]
+    pub(crate) fn discard_all(&mut self, entity: Entity) {
+        let (groups, columns) = (&mut self.groups, self.table.columns.as_mut_slice());
+        self.records.drain_columns(entity, |column| {
+            let (column, row) = groups.vacate(columns, column, entity);
+            column.any_parts_mut().1.discard(row, entity);
+        });
+    }
+
+    /// Whether adding and removing rows concerns no group and no reader.
+    #[inline]
+    pub(crate) fn is_plain<T: Component>(&mut self, column: usize) -> bool {
+        let column = &mut self.table.columns[column];
+        let values = column.parts_mut::<T>().1;
+        values.shed_idle_tracker();
+        values.tracker().is_none() && column.group.is_none()
+    }
+
+    /// A column that [is plain](Self::is_plain).
+    #[inline]
+    pub(crate) fn plain<T: Component>(&mut self, column: usize) -> PlainColumn<'_, T> {
+        let (rows, values) = self.table.columns[column].parts_mut();
+        PlainColumn { column, rows, items: values.items_untracked(), records: &mut self.records }
     }
 
     /// Makes new entities the owners of values that have been appended to distinct columns.
     pub(crate) fn adopt_appended(&mut self, columns: &[usize], entities: &[Entity]) {
-        self.records.activate_all(entities, columns);
+        let batch = Batch::new(entities);
+        self.records.activate_all(batch, columns);
         for &column in columns {
             let (rows, values) = self.table.columns[column].any_parts_mut();
             values.note_added_from(rows.owners().len());
-            rows.extend(entities);
+            rows.extend(batch);
         }
         for &column in columns {
             if let Some(group) = self.table.columns[column].group
@@ -80,5 +100,46 @@ impl Store {
                 entities.iter().for_each(|&entity| self.groups.admit(&mut self.table.columns, group, entity));
             }
         }
+    }
+}
+
+/// A column with no group and no reader, borrowed once for many changes.
+pub(crate) struct PlainColumn<'a, T> {
+    column: usize,
+    rows: &'a mut Rows,
+    items: &'a mut Vec<T>,
+    pub(crate) records: &'a mut Records,
+}
+
+impl<T> PlainColumn<'_, T> {
+    #[inline]
+    pub(crate) fn get(&self, entity: Entity) -> Option<&T> {
+        self.items.get(self.rows.find(entity)?)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
+        let row = self.rows.find(entity)?;
+        Some(Mut::new(&mut self.items[row], None, row, entity))
+    }
+
+    /// As [`Store::put`].
+    #[inline]
+    pub(crate) fn put(&mut self, entity: Entity, value: T) -> Option<T> {
+        if let Some(row) = self.rows.find(entity) {
+            return Some(std::mem::replace(&mut self.items[row], value));
+        }
+        self.records.toggle_column(entity, self.column);
+        self.rows.push(entity);
+        self.items.push(value);
+        None
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, entity: Entity) -> Option<T> {
+        let row = self.rows.find(entity)?;
+        self.records.toggle_column(entity, self.column);
+        self.rows.swap_remove(row, entity);
+        Some(self.items.swap_remove(row))
     }
 }

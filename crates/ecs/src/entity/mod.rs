@@ -1,11 +1,13 @@
 //! Entity ids, and the bookkeeping that says which are alive.
 
 mod allocator;
+mod batch;
 mod id;
 mod pool;
 mod records;
 
 pub(crate) use allocator::Allocator;
+pub(crate) use batch::Batch;
 pub use id::Entity;
 pub(crate) use pool::IdPool;
 pub(crate) use records::Records;

@@ -1,6 +1,6 @@
 use std::num::NonZeroU32;
 
-use super::Entity;
+use super::{Batch, Entity};
 
 const INLINE_COLUMNS: usize = u32::BITS as usize;
 const PLANE_COLUMNS: usize = u64::BITS as usize;
@@ -54,16 +54,14 @@ impl Records {
     }
 
     /// Activates new entities that all have rows in the same columns.
-    pub(crate) fn activate_all(&mut self, entities: &[Entity], columns: &[usize]) {
-        let needed = entities.iter().map(|entity| entity.index() as usize + 1).max().unwrap_or(0);
-        if needed > self.slots.len() {
-            self.slots.resize(needed, Record::default());
+    pub(crate) fn activate_all(&mut self, batch: Batch<'_>, columns: &[usize]) {
+        let Batch { entities, extent, .. } = batch;
+        if extent > self.slots.len() {
+            self.slots.resize(extent, Record::default());
         }
         let inline = columns.iter().filter(|&&column| column < INLINE_COLUMNS);
         let bits = inline.fold(0, |bits, column| bits | 1 << column);
-        for entity in entities {
-            self.slots[entity.index() as usize] = Record { generation: entity.generation(), columns: bits };
-        }
+        batch.scatter(&mut self.slots, |entity, _| Record { generation: entity.generation(), columns: bits });
         for &column in columns.iter().filter(|&&column| column >= INLINE_COLUMNS) {
             entities.iter().for_each(|&entity| self.toggle_column(entity, column));
         }
@@ -87,6 +85,7 @@ impl Records {
         }
     }
 
+    #[inline(never)]
     fn toggle_in_plane(&mut self, index: usize, later: usize) {
         let plane = later / PLANE_COLUMNS;
         if plane >= self.planes.len() {
@@ -99,6 +98,22 @@ impl Records {
         words[index] ^= 1 << (later % PLANE_COLUMNS);
     }
 
+    /// Calls `visit` with each column that holds a row of a living entity, just after forgetting
+    /// that it does.
+    #[inline]
+    pub(crate) fn drain_columns(&mut self, entity: Entity, mut visit: impl FnMut(usize)) {
+        let inline = &mut self.slots[entity.index() as usize].columns;
+        while *inline != 0 {
+            let column = inline.trailing_zeros() as usize;
+            *inline &= *inline - 1;
+            visit(column);
+        }
+        while let Some(column) = self.next_column(entity, INLINE_COLUMNS) {
+            self.toggle_column(entity, column);
+            visit(column);
+        }
+    }
+
     /// The first column, at or after `from`, that holds a row of a living entity.
     #[inline]
     pub(crate) fn next_column(&self, entity: Entity, from: usize) -> Option<usize> {
@@ -109,7 +124,11 @@ impl Records {
                 return Some(from + bits.trailing_zeros() as usize);
             }
         }
-        let later = from.saturating_sub(INLINE_COLUMNS);
+        if self.planes.is_empty() { None } else { self.next_in_planes(index, from.saturating_sub(INLINE_COLUMNS)) }
+    }
+
+    #[inline(never)]
+    fn next_in_planes(&self, index: usize, later: usize) -> Option<usize> {
         let mut planes = self.planes.iter().enumerate().skip(later / PLANE_COLUMNS);
         planes.find_map(|(plane, words)| {
             let start = later.max(plane * PLANE_COLUMNS);

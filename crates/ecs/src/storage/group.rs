@@ -40,18 +40,31 @@ impl Groups {
         group.len += 1;
     }
 
-    /// Moves a row that is about to be removed out of the prefix. Returns where it is now.
+    /// Removes the row of an entity that has one, by way of the end of its group's prefix. Returns
+    /// the column, and the row whose value the caller must now remove.
     #[inline]
-    pub(crate) fn release(&mut self, columns: &mut [Column], column: usize, row: usize) -> usize {
-        match columns[column].group {
-            Some(group) if row < self.0[group].len => self.0[group].shrink(columns, row),
-            _ => row,
+    pub(crate) fn vacate<'c>(
+        &mut self,
+        columns: &'c mut [Column],
+        column: usize,
+        entity: Entity,
+    ) -> (&'c mut Column, usize) {
+        let mut row = columns[column].rows.find(entity).expect("the entity is in this column");
+        if let Some(group) = columns[column].group {
+            row = self.0[group].release(columns, row);
         }
+        columns[column].rows.swap_remove(row, entity);
+        (&mut columns[column], row)
     }
 }
 
 impl Group {
-    fn shrink(&mut self, columns: &mut [Column], row: usize) -> usize {
+    /// Moves a row out of the prefix, if it is there. Returns where it is now.
+    #[inline(never)]
+    fn release(&mut self, columns: &mut [Column], row: usize) -> usize {
+        if row >= self.len {
+            return row;
+        }
         self.len -= 1;
         self.members.iter().for_each(|&member| columns[member].swap(row, self.len));
         self.len

@@ -20,6 +20,7 @@ impl<T> Values<T> {
         &self.items
     }
 
+    #[inline]
     pub(crate) fn tracker(&self) -> Option<&Tracker<T>> {
         self.tracker.as_deref()
     }
@@ -60,8 +61,9 @@ impl<T> Values<T> {
         self.note_added_from(self.items.len() - 1);
     }
 
-    /// For a batch to append to. It must call [`AnyValues::note_added_from`] afterwards.
-    pub(crate) fn items_to_extend(&mut self) -> &mut Vec<T> {
+    /// The values, past their tracker: a batch that appends must call [`AnyValues::note_added_from`].
+    #[inline]
+    pub(crate) fn items_untracked(&mut self) -> &mut Vec<T> {
         &mut self.items
     }
 
@@ -107,8 +109,10 @@ impl<T: Send + 'static> AnyValues for Values<T> {
     }
 
     fn discard(&mut self, row: usize, owner: Entity) {
-        drop(self.swap_remove(row, owner));
-        self.shed_idle_tracker();
+        match self.tracker {
+            None => drop(self.items.swap_remove(row)),
+            Some(_) => self.discard_tracked(row, owner),
+        }
     }
 
     fn note_added_from(&mut self, start: usize) {
@@ -131,6 +135,13 @@ impl<T: Send + 'static> AnyValues for Values<T> {
 }
 
 impl<T> Values<T> {
+    /// Apart, so that a column without readers saves no registers for it.
+    #[inline(never)]
+    fn discard_tracked(&mut self, row: usize, owner: Entity) {
+        drop(self.swap_remove(row, owner));
+        self.shed_idle_tracker();
+    }
+
     #[inline]
     fn note_added_from(&mut self, start: usize) {
         if let Some(tracker) = &mut self.tracker {

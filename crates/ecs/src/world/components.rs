@@ -1,6 +1,5 @@
 use std::any::type_name;
 use std::fmt;
-use std::marker::PhantomData;
 
 use super::World;
 use crate::bundle::Bundle;
@@ -8,7 +7,7 @@ use crate::change::Mut;
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::{Component, Source, SourceKind};
-use crate::store::Store;
+use crate::store::{PlainColumn, Store};
 
 impl World {
     /// An entity's component, if it is alive and has one. For many lookups, [`Query::get`](crate::Query::get)
@@ -84,28 +83,39 @@ impl World {
     #[inline]
     pub fn components_mut<T: Component>(&mut self) -> ComponentsMut<'_, T> {
         let column = self.store.table.position_or_add(Source::component::<T>());
-        ComponentsMut { store: &mut self.store, column, values: PhantomData }
+        ComponentsMut(match self.store.is_plain::<T>(column) {
+            true => Route::Plain(self.store.plain(column)),
+            false => Route::Store(&mut self.store, column),
+        })
     }
 }
 
 /// Every entity's `T`, from [`World::components_mut`]. Each call costs constant time.
-pub struct ComponentsMut<'w, T> {
-    store: &'w mut Store,
-    column: usize,
-    values: PhantomData<&'w mut T>,
+pub struct ComponentsMut<'w, T>(Route<'w, T>);
+
+enum Route<'w, T> {
+    Plain(PlainColumn<'w, T>),
+    /// The column has a group or readers to keep in step.
+    Store(&'w mut Store, usize),
 }
 
 impl<T: Component> ComponentsMut<'_, T> {
     /// As [`World::get`].
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&T> {
-        self.store.table.columns[self.column].get(entity)
+        match &self.0 {
+            Route::Plain(column) => column.get(entity),
+            Route::Store(store, column) => store.table.columns[*column].get(entity),
+        }
     }
 
     /// As [`World::get_mut`].
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
-        self.store.get_mut(self.column, entity)
+        match &mut self.0 {
+            Route::Plain(column) => column.get_mut(entity),
+            Route::Store(store, column) => store.get_mut(*column, entity),
+        }
     }
 
     /// Gives an entity a `T`, overwriting any that it has.
@@ -115,17 +125,21 @@ impl<T: Component> ComponentsMut<'_, T> {
     /// [`WorldError::NoSuchEntity`] if it is not alive.
     #[inline]
     pub fn insert(&mut self, entity: Entity, component: T) -> Result<(), WorldError> {
-        if !self.store.records.contains(entity) {
-            return Err(WorldError::NoSuchEntity(entity));
-        }
-        self.store.put(self.column, entity, component);
+        match &mut self.0 {
+            Route::Plain(column) if column.records.contains(entity) => column.put(entity, component),
+            Route::Store(store, column) if store.records.contains(entity) => store.put(*column, entity, component),
+            _ => return Err(WorldError::NoSuchEntity(entity)),
+        };
         Ok(())
     }
 
     /// As [`World::remove`].
     #[inline]
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
-        self.store.take(self.column, entity)
+        match &mut self.0 {
+            Route::Plain(column) => column.take(entity),
+            Route::Store(store, column) => store.take(*column, entity),
+        }
     }
 }
 

@@ -1,3 +1,4 @@
+use std::iter::from_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::World;
@@ -18,8 +19,7 @@ impl World {
     #[inline]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), WorldError> {
         self.check_alive(entity)?;
-        self.doomed.push(entity);
-        self.despawn_doomed();
+        self.despawn_with_doomed(entity);
         Ok(())
     }
 
@@ -30,38 +30,32 @@ impl World {
     /// As [`World::despawn`].
     pub fn clear(&mut self) {
         self.doomed.extend(self.store.records.iter());
-        self.despawn_doomed();
+        if let Some(first) = self.doomed.pop() {
+            self.despawn_with_doomed(first);
+        }
     }
 
     #[inline]
-    fn despawn_doomed(&mut self) {
+    fn despawn_with_doomed(&mut self, mut entity: Entity) {
         let mut first_panic = None;
-        // A value leaves its column before it drops, so each retry gets further.
-        while let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.drain_doomed())) {
-            first_panic.get_or_insert(panic);
-        }
-        if let Some(panic) = first_panic {
-            resume_unwind(panic);
-        }
-    }
-
-    #[inline]
-    fn drain_doomed(&mut self) {
-        while let Some(&entity) = self.doomed.last() {
-            // Two relations can doom the same entity.
-            if !self.contains(entity) {
-                self.doomed.pop();
-                continue;
+        loop {
+            // A value leaves its column before it drops, so each retry gets further.
+            while let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.store.discard_all(entity))) {
+                first_panic.get_or_insert(panic);
             }
-            while let Some(column) = self.store.records.next_column(entity, 0) {
-                self.store.discard(column, entity);
-            }
-            self.doomed.pop();
             if !self.relations.is_empty() {
                 self.cut_links(entity);
             }
             self.store.records.deactivate(entity);
             self.allocator.free(entity);
+            // Two relations can doom the same entity.
+            match from_fn(|| self.doomed.pop()).find(|&next| self.store.records.contains(next)) {
+                Some(next) => entity = next,
+                None => break,
+            }
+        }
+        if let Some(panic) = first_panic {
+            resume_unwind(panic);
         }
     }
 }

@@ -8,6 +8,7 @@ impl World {
     pub fn insert_resource<T: Component>(&mut self, resource: T) {
         let column = self.store.table.position_or_add(Source::resource::<T>());
         let (rows, values) = self.store.table.columns[column].parts_mut();
+        values.shed_idle_tracker();
         match rows.find(RESOURCE_OWNER) {
             Some(row) => drop(values.overwrite(row, RESOURCE_OWNER, resource)),
             None => {
@@ -36,7 +37,7 @@ impl World {
         self.resource_mut::<T>()?.into_inner();
         let column = self.store.table.position(Source::resource::<T>())?;
         let (rows, values) = self.store.table.columns[column].parts_mut();
-        rows.swap_remove(0);
+        rows.swap_remove(0, RESOURCE_OWNER);
         values.swap_remove(0, RESOURCE_OWNER)
     }
 }

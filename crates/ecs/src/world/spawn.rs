@@ -1,4 +1,4 @@
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::resume_unwind;
 
 use super::World;
 use crate::bundle::Bundle;
@@ -21,9 +21,7 @@ impl World {
         if (1..positions.len()).any(|later| positions[..later].contains(&positions[later])) {
             return bundles.into_iter().map(|bundle| self.spawn(bundle)).collect();
         }
-        let mut count = 0;
-        let append = || B::append(&mut self.store, columns, bundles.into_iter(), &mut count);
-        let outcome = catch_unwind(AssertUnwindSafe(append));
+        let (count, outcome) = B::append(&mut self.store, columns, bundles.into_iter());
         let entities = self.allocator.allocate_many(count);
         self.store.adopt_appended(positions, &entities);
         if let Some(census) = self.census {
