@@ -2,6 +2,7 @@
 
 use mirrorset::ecs::{Source, SourceKind};
 use mirrorset::prelude::*;
+use mirrorset_tests::measure_allocations;
 
 use crate::fixtures::*;
 
@@ -124,4 +125,21 @@ fn sources_are_listed_with_their_sizes() {
     assert_eq!(sources, [(SourceKind::Component, 2), (SourceKind::Resource, 1), (SourceKind::Relation, 1)]);
     assert_eq!(format!("{:?}", Source::resource::<u8>()), "Resource(u8)");
     assert_eq!(Source::relation::<ChildOf>().named_type(), std::any::TypeId::of::<ChildOf>());
+}
+
+#[test]
+fn component_stays_reachable_as_it_turns_from_rare_to_common() {
+    let mut world = World::new();
+    let entities = world.spawn_batch((0..200_000).map(|_| ()));
+    let scattered = |step| entities.iter().rev().step_by(step).map(|&entity| (entity, Health(entity.index())));
+    let insert = |world: &mut World, step| {
+        scattered(step).for_each(|(entity, health)| world.insert(entity, (health,)).unwrap());
+    };
+
+    assert!(measure_allocations(|| insert(&mut world, 50_000)).bytes_current < 50_000);
+    let batch = world.spawn_batch([(Health(0),), (Health(0),)]);
+    assert_eq!(world.remove(batch[0]), Some(Health(0)));
+    insert(&mut world, 7);
+    assert!(scattered(50_000).chain(scattered(7)).all(|(entity, health)| world.get(entity) == Some(&health)));
+    assert_eq!((world.get::<Health>(batch[0]), world.get(batch[1])), (None, Some(&Health(0))));
 }

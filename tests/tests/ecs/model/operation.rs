@@ -46,6 +46,7 @@ pub enum Operation {
     Spawn { shape: usize },
     SpawnBatch { shape: usize, count: u32 },
     Insert { entity: Pick, shape: usize },
+    InsertOne { entity: Pick, kind: usize },
     Replace { entity: Pick, shape: usize },
     Remove { entity: Pick, kind: usize },
     Write { entity: Pick, kind: usize },
@@ -79,6 +80,7 @@ pub fn any() -> impl Strategy<Value = Operation> {
         8 => shape().prop_map(|shape| Spawn { shape }),
         3 => (shape(), 0..70_u32).prop_map(|(shape, count)| SpawnBatch { shape, count }),
         8 => (pick(), shape()).prop_map(|(entity, shape)| Insert { entity, shape }),
+        4 => (pick(), kind()).prop_map(|(entity, kind)| InsertOne { entity, kind }),
         3 => (pick(), shape()).prop_map(|(entity, shape)| Replace { entity, shape }),
         8 => (pick(), kind()).prop_map(|(entity, kind)| Remove { entity, kind }),
         8 => (pick(), kind()).prop_map(|(entity, kind)| Write { entity, kind }),
@@ -155,6 +157,11 @@ impl Trial {
                 let result = with_bundle!(shape, make => self.world.insert(entity, make(value)));
                 assert_eq!(result.is_ok(), self.naive.set(entity, SHAPES[shape], value));
             }
+            InsertOne { entity, kind } => {
+                let entity = self.resolve(entity);
+                let result = with_kind!(kind, T => self.world.components_mut::<T>().insert(entity, Value(value)));
+                assert_eq!(result.is_ok(), self.naive.set(entity, &[kind], value));
+            }
             Replace { entity, shape } => {
                 let entity = self.resolve(entity);
                 let result = with_bundle!(shape, make => self.world.replace(entity, make(value)));
@@ -163,7 +170,10 @@ impl Trial {
             }
             Remove { entity, kind } => {
                 let entity = self.resolve(entity);
-                let removed = with_kind!(kind, T => self.world.remove::<T>(entity).map(|old| old.0));
+                let removed = with_kind!(kind, T => match value % 2 {
+                    0 => self.world.remove::<T>(entity).map(|old| old.0),
+                    _ => self.world.components_mut::<T>().remove(entity).map(|old| old.0),
+                });
                 assert_eq!(removed, self.naive.remove(entity, kind));
             }
             Write { entity, kind } => {
