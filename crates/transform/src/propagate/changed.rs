@@ -1,0 +1,84 @@
+use mirrorset_ecs::{Entity, Hierarchy, World};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Mark {
+    #[default]
+    Unknown,
+    /// Neither it nor anything above it changed.
+    Clear,
+    /// It, or something above it, changed.
+    Stale,
+}
+
+/// The entities whose own value or parent changed, kept until a run has finished with them.
+#[derive(Default)]
+pub(super) struct Changed {
+    entities: Vec<Entity>,
+    /// By entity slot, and all `Unknown` between searches.
+    marks: Vec<Mark>,
+    /// The unchanged ancestors that a search has marked.
+    climbed: Vec<Entity>,
+    tops: Vec<Entity>,
+}
+
+impl Changed {
+    #[inline]
+    pub(super) fn insert(&mut self, entity: Entity) {
+        self.entities.push(entity);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.entities.is_empty()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.entities.clear();
+    }
+
+    /// For what an interrupted run left: a dead entity would mark its slot's next owner.
+    pub(super) fn forget_dead(&mut self, world: &World) {
+        self.entities.retain(|&entity| world.contains(entity));
+    }
+
+    /// The changed entities that lie under no other. Each ancestor is climbed through only once.
+    pub(super) fn tops(&mut self, hierarchy: Hierarchy<'_>) -> &[Entity] {
+        let Self { entities, marks, climbed, tops } = self;
+        tops.clear();
+        for &entity in &*entities {
+            *mark_of(marks, entity) = Mark::Stale;
+        }
+        for &entity in &*entities {
+            let start = climbed.len();
+            let mut verdict = Mark::Clear;
+            for ancestor in hierarchy.ancestors(entity) {
+                match *mark_of(marks, ancestor) {
+                    Mark::Unknown => climbed.push(ancestor),
+                    known => {
+                        verdict = known;
+                        break;
+                    }
+                }
+            }
+            climbed[start..].iter().for_each(|&ancestor| *mark_of(marks, ancestor) = verdict);
+            if verdict == Mark::Clear {
+                tops.push(entity);
+            }
+        }
+        for entity in entities.iter().copied().chain(climbed.drain(..)) {
+            *mark_of(marks, entity) = Mark::Unknown;
+        }
+        // An entity whose value and parent both changed is listed twice.
+        tops.sort_unstable();
+        tops.dedup();
+        tops
+    }
+}
+
+#[inline]
+fn mark_of(marks: &mut Vec<Mark>, entity: Entity) -> &mut Mark {
+    let slot = entity.index() as usize;
+    if slot >= marks.len() {
+        marks.resize(slot + 1, Mark::Unknown);
+    }
+    &mut marks[slot]
+}
