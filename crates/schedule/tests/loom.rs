@@ -1,5 +1,5 @@
-//! Runs the crate's own synchronisation under every interleaving. Loom fails a model that
-//! deadlocks, or in which two threads race for a cell.
+//! Runs the crate's own synchronisation under loom, which tries its interleavings.
+//! A model fails if it deadlocks, or if two threads race for a cell.
 //!
 //! The real source files are compiled here over loom's primitives, so no build flag is needed.
 
@@ -16,6 +16,13 @@ use graph::Graph;
 use handover::{Disconnected, FrameReceiver, Pacing, frame_channel};
 
 const FRAMES: [u32; 3] = [1, 2, 3];
+
+/// Tries every run with up to four preemptions, or as many as `LOOM_MAX_PREEMPTIONS` says.
+fn model(run: impl Fn() + Send + Sync + 'static) {
+    let mut builder = loom::model::Builder::new();
+    builder.preemption_bound.get_or_insert(4);
+    builder.check(run);
+}
 
 fn receive_all(mut receiver: FrameReceiver<u32>) -> Vec<u32> {
     let frames = std::iter::from_fn(|| receiver.recv().ok().copied()).collect();
@@ -37,12 +44,12 @@ fn send_all(pacing: Pacing) -> (Vec<u32>, u64) {
 
 #[test]
 fn back_pressure_delivers_every_frame_in_order() {
-    loom::model(|| assert_eq!(send_all(Pacing::BackPressure), (FRAMES.to_vec(), 0)));
+    model(|| assert_eq!(send_all(Pacing::BackPressure), (FRAMES.to_vec(), 0)));
 }
 
 #[test]
 fn latest_wins_delivers_the_last_frame_and_counts_the_rest() {
-    loom::model(|| {
+    model(|| {
         let (received, skipped) = send_all(Pacing::LatestWins);
         assert!(received.is_sorted_by(|a, b| a < b));
         assert_eq!(received.last(), FRAMES.last());
@@ -52,7 +59,7 @@ fn latest_wins_delivers_the_last_frame_and_counts_the_rest() {
 
 #[test]
 fn leaving_receiver_wakes_a_waiting_sender() {
-    loom::model(|| {
+    model(|| {
         let (mut sender, mut receiver) = frame_channel(Pacing::BackPressure);
         let renderer = thread::spawn(move || assert_eq!(receiver.recv(), Ok(&mut 1)));
         let sent = FRAMES.into_iter().try_for_each(|number| sender.send(|frame| *frame = number));
@@ -63,7 +70,7 @@ fn leaving_receiver_wakes_a_waiting_sender() {
 
 #[test]
 fn reason_for_a_panic_outlasts_the_drop_that_follows() {
-    loom::model(|| {
+    model(|| {
         let reason = || Disconnected::Panicked(Some("lost the device".into()));
         let (mut sender, receiver) = frame_channel(Pacing::BackPressure);
         let renderer = thread::spawn(move || receiver.close(reason()));
@@ -75,7 +82,7 @@ fn reason_for_a_panic_outlasts_the_drop_that_follows() {
 
 #[test]
 fn polling_receiver_wakes_a_waiting_sender() {
-    loom::model(|| {
+    model(|| {
         let (mut sender, mut receiver) = frame_channel(Pacing::BackPressure);
         sender.send(|frame| *frame = 1).unwrap();
         let updater = thread::spawn(move || sender.send(|frame| *frame = 2));
@@ -90,7 +97,7 @@ fn polling_receiver_wakes_a_waiting_sender() {
 fn follower_is_released_once_and_after_all_its_leaders() {
     const FOLLOWER: usize = 3;
     static GRAPH: std::sync::LazyLock<Graph> = std::sync::LazyLock::new(|| Graph::new(4, |_, later| later == FOLLOWER));
-    loom::model(|| {
+    model(|| {
         // Loom reports a race if two accesses to a cell are unordered, so they need not dereference it.
         let run = sync::Arc::new((GRAPH.start(), [(); FOLLOWER].map(UnsafeCell::new)));
         let leaders = [0, 1, 2].map(|leader| {

@@ -55,6 +55,17 @@ impl<F> Shared<F> {
         slot
     }
 
+    /// Swaps a fresh frame for `spent`, and says whether there was one.
+    fn take(&self, mut slot: MutexGuard<'_, Slot<F>>, spent: &mut F) -> Result<bool, Disconnected> {
+        if !mem::take(&mut slot.is_fresh) {
+            return slot.ended.clone().map_or(Ok(false), Err);
+        }
+        mem::swap(&mut slot.frame, spent);
+        drop(slot);
+        self.changed.notify_one();
+        Ok(true)
+    }
+
     fn end(&self, reason: Disconnected) {
         self.lock().ended.get_or_insert(reason);
         self.changed.notify_one();
@@ -122,8 +133,8 @@ impl<F> FrameReceiver<F> {
     ///
     /// If the sender has gone, and its last frame has been received.
     pub fn recv(&mut self) -> Result<&mut F, Disconnected> {
-        drop(self.shared.wait_while(|slot| !slot.is_fresh));
-        Ok(self.try_recv()?.expect("only the receiver makes a fresh frame stale"))
+        self.shared.take(self.shared.wait_while(|slot| !slot.is_fresh), &mut self.frame)?;
+        Ok(&mut self.frame)
     }
 
     /// The new frame if there is one, without waiting for it.
@@ -132,14 +143,8 @@ impl<F> FrameReceiver<F> {
     ///
     /// As [`FrameReceiver::recv`].
     pub fn try_recv(&mut self) -> Result<Option<&mut F>, Disconnected> {
-        let mut slot = self.shared.lock();
-        if !mem::take(&mut slot.is_fresh) {
-            return slot.ended.clone().map_or(Ok(None), Err);
-        }
-        mem::swap(&mut slot.frame, &mut self.frame);
-        drop(slot);
-        self.shared.changed.notify_one();
-        Ok(Some(&mut self.frame))
+        let taken = self.shared.take(self.shared.lock(), &mut self.frame)?;
+        Ok(taken.then_some(&mut self.frame))
     }
 
     /// The frame that was received last, to draw it again. Before the first, the default frame.

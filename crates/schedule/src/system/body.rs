@@ -59,11 +59,12 @@ pub trait Call<P: Fetch, Out>: Send + 'static {
 
 macro_rules! impl_call {
     ($($P:ident $field:tt),*) => {
-        // The first bound infers the parameters from the function. The second lets it take them
-        // with the lifetime of one run.
+        // The first `FnMut` infers the parameters, and the second takes them with the lifetime of one
+        // run. They bind a reference because an `impl FnMut` does not meet the second by itself.
         impl<Func, Out, $($P: Fetch),*> Call<($($P,)*), Out> for Func
         where
-            Func: FnMut($($P),*) -> Out + FnMut($($P::Item<'_>),*) -> Out + Send + 'static,
+            Func: Send + 'static,
+            for<'f> &'f mut Func: FnMut($($P),*) -> Out + FnMut($($P::Item<'_>),*) -> Out,
         {
             #[allow(unused_variables, reason = "a function may have no parameters")]
             fn call(&mut self, params: ($($P::Item<'_>,)*)) -> Out {
