@@ -1,0 +1,183 @@
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use mirrorset::ecs::{Query, Term};
+use mirrorset::prelude::*;
+use mirrorset::schedule::{
+    ChangedEntities, Changes, Diffs, Executor, IntoSystem, ParallelQuery, Res, ResMut, Schedule, Stage, System,
+};
+use mirrorset_tests::seeded;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::support::*;
+
+/// One of four components, and one of four resources.
+#[derive(Clone, Copy, Debug, Hash)]
+struct Value<const N: usize>(u64);
+
+/// Depends on the order of everything in it.
+fn mix(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A system of one of several kinds, which reads `R` and writes `W`.
+fn system_over<const R: usize, const W: usize>(kind: u8) -> System {
+    match kind {
+        0 => (|rows: Query<(&Value<R>, &mut Value<W>)>| rows.for_each(|(r, mut w)| w.0 = mix((r, w.0)))).into_system(),
+        1 => (|mut rows: Query<(Option<&Value<R>>, &mut Value<W>)>| {
+            rows.par_for_each(|(r, mut w)| {
+                if mix((r, w.0)).is_multiple_of(3) {
+                    w.0 = mix(w.0);
+                }
+            });
+        })
+        .into_system(),
+        2 => (|mut changes: Changes<Value<R>>, mut sum: ResMut<Value<W>>| {
+            changes.read().for_each(|change| sum.0 = mix((sum.0, change.entity, change.kind, change.new)));
+        })
+        .into_system(),
+        3 => (|mut diffs: Diffs<Value<R>>, mut sum: ResMut<Value<W>>| {
+            diffs.read().for_each(|diff| sum.0 = mix((sum.0, diff.entity, diff.old, diff.new)));
+        })
+        .into_system(),
+        4 => (|seed: Res<Value<R>>, rows: Query<&mut Value<W>>, changed: ChangedEntities<Value<W>>| {
+            let seed = mix((seed.0, changed.iter().collect::<Vec<_>>()));
+            rows.into_iter().step_by(3).for_each(|mut w| w.0 ^= seed);
+        })
+        .into_system(),
+        5 => (|seed: Res<Value<R>>, commands: &mut Commands| {
+            for _ in 0..=seed.0 % 3 {
+                let entity = commands.spawn((Value::<R>(seed.0),));
+                commands.insert(entity, (Value::<W>(mix(entity)),));
+            }
+            if seed.0.is_multiple_of(4) { Err("these ids go back") } else { Ok(()) }
+        })
+        .into_system(),
+        6 => (|rows: Query<(Entity, &Value<R>)>, commands: &mut Commands| {
+            for (entity, value) in rows {
+                match value.0 % 16 {
+                    0 => commands.despawn(entity),
+                    1 => commands.remove::<Value<W>>(entity),
+                    _ => {}
+                }
+            }
+        })
+        .into_system(),
+        _ => (|world: &mut World| _ = world.spawn((Value::<R>(world.len() as u64), Value::<W>(1)))).into_system(),
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Recipe {
+    kind: u8,
+    columns: usize,
+    priority: i32,
+    follows_previous: bool,
+    conditional: bool,
+}
+
+fn recipe() -> impl Strategy<Value = Recipe> {
+    (0..8_u8, 0..6_usize, 0..3, prop::bool::weighted(0.15), prop::bool::weighted(0.15)).prop_map(
+        |(kind, columns, priority, follows_previous, conditional)| Recipe {
+            kind,
+            columns,
+            priority,
+            follows_previous,
+            conditional,
+        },
+    )
+}
+
+fn build(number: usize, recipe: &Recipe) -> System {
+    let over = [
+        system_over::<0, 1>,
+        system_over::<1, 0>,
+        system_over::<2, 3>,
+        system_over::<3, 2>,
+        system_over::<0, 2>,
+        system_over::<3, 1>,
+    ];
+    let mut system = over[recipe.columns](recipe.kind).named(number.to_string()).priority(recipe.priority);
+    if recipe.follows_previous && number > 0 {
+        system = system.after((number - 1).to_string());
+    }
+    if recipe.conditional { system.run_if(|coin: Res<Value<1>>| coin.0.is_multiple_of(2)) } else { system }
+}
+
+fn column<const N: usize>(world: &World) -> String {
+    let rows: Vec<_> = world.query::<(Entity, &Value<N>)>().iter().collect();
+    format!("{:?} {rows:?}", world.resource::<Value<N>>())
+}
+
+fn outcome(recipes: &[Recipe], executor: Executor) -> Vec<String> {
+    let mut world = World::new();
+    world.group::<(Value<0>, Value<1>)>().unwrap();
+    world.spawn_batch((0..70).map(|n| (Value::<0>(n), Value::<1>(n), Value::<2>(n), Value::<3>(n))));
+    world.insert_resource(Value::<0>(0));
+    world.insert_resource(Value::<1>(1));
+    world.insert_resource(Value::<2>(2));
+    world.insert_resource(Value::<3>(3));
+    let mut schedule = Schedule::new();
+    schedule.set_executor(executor);
+    for (number, recipe) in recipes.iter().enumerate() {
+        schedule.add(build(number, recipe)).unwrap();
+    }
+    (0..5).for_each(|_| schedule.run(&mut world, FRAME).unwrap());
+    // A borrow that was refused would show as a panic, or as another error.
+    let failures = format!("{:?}", schedule.take_failures());
+    assert!(!failures.contains("borrowed") && !failures.contains("Panic"), "{failures}");
+    let next_id = format!("{:?}", world.commands().spawn((0_u8,)));
+    vec![column::<0>(&world), column::<1>(&world), column::<2>(&world), column::<3>(&world), failures, next_id]
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn parallel_run_equals_serial_run(recipes in vec(recipe(), 2..16)) {
+        let [serial, global, own] = executors().map(|executor| outcome(&recipes, executor));
+        prop_assert_eq!(&global, &serial);
+        prop_assert_eq!(&own, &serial);
+    }
+}
+
+fn attendee<Q: Term + 'static>(meeting: &Meeting) -> impl FnMut(Query<Q>) + use<Q> {
+    let meeting = meeting.clone();
+    move |_| meeting.attend()
+}
+
+#[test]
+fn scene_graph_goes_first_then_the_rest_side_by_side() {
+    let (meeting, mut schedule, mut world) = (Meeting::of(3), Schedule::new(), World::new());
+    world.spawn((Value::<0>(0),));
+    let scene_graph = |nodes: Query<&mut Value<0>>| nodes.for_each(|mut node| node.0 = 1);
+    let reader = {
+        let meeting = meeting.clone();
+        move |nodes: Query<&Value<0>>| {
+            assert!(nodes.iter().all(|node| node.0 == 1));
+            meeting.attend();
+        }
+    };
+    schedule.set_executor(four_threads()).add(reader).unwrap();
+    schedule.add(attendee::<(&Value<0>, &mut Value<1>)>(&meeting)).unwrap();
+    schedule.add(attendee::<(&Value<0>, With<Value<1>>, &mut Value<2>)>(&meeting)).unwrap();
+    run_clean(schedule.add(scene_graph.in_stage(Stage::PRE_UPDATE)).unwrap(), &mut world, 1);
+}
+
+#[test]
+fn system_waits_only_for_those_it_conflicts_with() {
+    let (meeting, mut schedule) = (Meeting::of(2), Schedule::new());
+    schedule.set_executor(four_threads()).add(attendee::<&mut Value<0>>(&meeting)).unwrap();
+    schedule.add(|_: Query<&mut Value<1>>| {}).unwrap().add(attendee::<&Value<1>>(&meeting)).unwrap();
+    run_clean(&mut schedule, &mut World::new(), 1);
+}
+
+#[test]
+fn parallel_query_uses_several_threads() {
+    let (meeting, mut schedule, mut world) = (Meeting::of(2), Schedule::new(), World::new());
+    world.spawn_batch([(Health(0),), (Health(1),)]);
+    schedule.add(move |mut units: Query<&mut Health>| units.par_for_each(|_| meeting.attend())).unwrap();
+    run_clean(schedule.set_executor(four_threads()), &mut world, 1);
+}
