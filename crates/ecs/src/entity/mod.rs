@@ -3,11 +3,14 @@
 mod allocator;
 mod batch;
 mod id;
+mod lineage;
 mod pool;
 mod records;
 
-pub(crate) use allocator::Allocator;
+pub(crate) use allocator::{Allocator, Keep, Reserves};
 pub(crate) use batch::Batch;
 pub use id::Entity;
+pub(crate) use lineage::Lineage;
+pub use lineage::Timeline;
 pub(crate) use pool::IdPool;
 pub(crate) use records::Records;

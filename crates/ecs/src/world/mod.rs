@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use components::ComponentsMut;
 use relations::RelationState;
 
-use crate::entity::{Allocator, Entity};
+use crate::entity::{Allocator, Entity, Lineage};
 use crate::error::WorldError;
 use crate::storage::Source;
 use crate::store::Store;
@@ -40,6 +40,7 @@ pub struct WorldId(u64);
 pub struct World {
     id: WorldId,
     pub(crate) allocator: Allocator,
+    pub(crate) lineage: Lineage,
     pub(crate) store: Store,
     relations: Vec<RelationState>,
     /// The column of [`Source::entities`], which has a row for every entity once it has been read.
@@ -55,6 +56,7 @@ impl World {
         Self {
             id: WorldId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             allocator: Allocator::default(),
+            lineage: Lineage::new(),
             store: Store::default(),
             relations: Vec::new(),
             census: None,

@@ -80,6 +80,17 @@ impl World {
         self.relations.len() - 1
     }
 
+    /// Makes roots of an entity's children in every relation, so that its despawn takes none along.
+    pub(crate) fn orphan_children(&mut self, entity: Entity) {
+        for relation in &mut self.relations {
+            while let Some(node) = relation.forest.last_child(entity.index()) {
+                relation.forest.unlink(node);
+                let child = self.store.records.owner(node).expect("only living entities are linked");
+                self.store.discard(relation.column, child);
+            }
+        }
+    }
+
     /// Unlinks an entity that has left its columns, and dooms or orphans its children.
     pub(super) fn cut_links(&mut self, entity: Entity) {
         for relation in &mut self.relations {

@@ -1,1 +1,0 @@
-//! What history needs of a world.

@@ -1,0 +1,26 @@
+use std::error::Error;
+use std::fmt;
+
+/// Why a world's ids could not be rewound or kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RewindError {
+    /// A command buffer holds a queued spawn, whose id a restore could give to another entity.
+    IdsReserved,
+    /// The world is not the one that was being followed, or something else has restored it since.
+    OtherTimeline,
+    /// Another [`IdKeeper`](super::IdKeeper) of this world is open.
+    AlreadyKeeping,
+}
+
+impl fmt::Display for RewindError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::IdsReserved => "a command buffer holds a queued spawn; apply or clear it before restoring",
+            Self::OtherTimeline => "this follows another world, or this one before it was restored",
+            Self::AlreadyKeeping => "another undo history has a transaction open on this world; end that one first",
+        })
+    }
+}
+
+impl Error for RewindError {}

@@ -1,0 +1,86 @@
+//! Spawns and despawns that choose their ids.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use crate::entity::{Entity, Timeline};
+use crate::world::World;
+
+impl World {
+    /// The present timeline. While it stays the same, no id has been taken back.
+    pub fn timeline(&self) -> Timeline {
+        self.lineage.present()
+    }
+
+    /// Whether this world has never issued an id.
+    pub fn is_unused(&self) -> bool {
+        self.allocator.pool().slots() == 0
+    }
+
+    /// Spawns empty entities with exactly these ids, and says whether it did. It does so only if
+    /// the world [is unused](World::is_unused) and the ids are in rising slots.
+    ///
+    /// Time and memory follow the highest slot, so check ids that come from a file.
+    pub fn spawn_exactly(&mut self, ids: &[Entity]) -> bool {
+        let rising = ids.is_sorted_by(|a, b| a.index() < b.index());
+        let valid = rising && ids.last().is_none_or(|last| last.index() < Entity::DANGLING.index());
+        let claimed = valid && self.allocator.allocate_exactly(ids);
+        if claimed {
+            ids.iter().for_each(|&id| self.spawn_reserved(id, ()));
+        }
+        claimed
+    }
+
+    /// Shows `prepare` the ids of `count` new entities, and spawns them, empty, if it succeeds.
+    ///
+    /// # Errors
+    ///
+    /// What `prepare` returns. The ids then go to the next spawns, so it must keep none of them.
+    pub fn spawn_prepared<T, E>(
+        &mut self,
+        count: usize,
+        prepare: impl FnOnce(&[Entity]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let ids = self.allocator.allocate_many(count);
+        let outcome = catch_unwind(AssertUnwindSafe(|| prepare(&ids)));
+        match outcome {
+            Ok(Ok(_)) => ids.iter().for_each(|&id| self.spawn_reserved(id, ())),
+            _ => self.allocator.free.extend(ids.iter().rev()),
+        }
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    /// Despawns an entity, if it is alive, without its descendants. Its children become roots.
+    ///
+    /// # Panics
+    ///
+    /// As [`World::despawn`].
+    pub fn despawn_alone(&mut self, entity: Entity) {
+        if self.contains(entity) {
+            self.orphan_children(entity);
+            self.despawn(entity).expect("it is alive");
+        }
+    }
+
+    pub(super) fn erase(&mut self, entities: &[Entity], panics: &mut DeferredPanic) {
+        entities.iter().for_each(|&entity| panics.run(|| self.despawn_alone(entity)));
+    }
+}
+
+/// Holds back a panic of user code (`Drop`, `Clone`) until ids and entities agree again.
+#[derive(Default)]
+pub(super) struct DeferredPanic(Option<Box<dyn Any + Send>>);
+
+impl DeferredPanic {
+    pub(super) fn run(&mut self, step: impl FnOnce()) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(step)) {
+            self.0.get_or_insert(panic);
+        }
+    }
+
+    pub(super) fn resume(self) {
+        if let Some(panic) = self.0 {
+            resume_unwind(panic);
+        }
+    }
+}
