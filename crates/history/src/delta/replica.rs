@@ -1,0 +1,119 @@
+use std::collections::{HashMap, HashSet};
+
+use mirrorset_ecs::{Entity, Registry, SourceKind, World, WorldError, WorldId};
+
+use super::Delta;
+use crate::codec::Batch;
+use crate::error::DataError;
+use crate::kind::{Links, Move, NO_OWNER, Place};
+use crate::schema::bad_value;
+use crate::staging;
+
+/// Applies one [`DeltaReader`](super::DeltaReader)'s deltas to one world, and maps their ids.
+///
+/// The world may have entities and components of its own, which are left alone. So are its own changes
+/// to replicated values, until the source changes those.
+#[derive(Debug, Default)]
+pub struct Replica {
+    world: Option<WorldId>,
+    local: HashMap<Entity, Entity>,
+    remote: HashMap<Entity, Entity>,
+    sequence: u64,
+}
+
+/// A whole delta, read and checked, under local ids.
+struct Staged {
+    spawned: Vec<Entity>,
+    /// With the owners whose values go.
+    batches: Vec<(Box<dyn Batch>, Vec<Entity>)>,
+    relations: Vec<(Links, Vec<Move>)>,
+}
+
+impl Replica {
+    /// A replica that waits for a reader's first delta.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The local entity for one of the source's.
+    pub fn local(&self, remote: Entity) -> Option<Entity> {
+        self.local.get(&remote).copied()
+    }
+
+    /// The source's entity for a local one.
+    pub fn remote(&self, local: Entity) -> Option<Entity> {
+        self.remote.get(&local).copied()
+    }
+
+    /// Makes a delta's changes to the world. Costs what the delta holds.
+    ///
+    /// # Errors
+    ///
+    /// [`DataError::OutOfSequence`], [`DataError::History`] for a world other than the one before, or
+    /// as [`SavedWorld::load`](crate::SavedWorld::load). The world and the replica are then unchanged.
+    pub fn apply(&mut self, world: &mut World, registry: &Registry, delta: &Delta) -> Result<(), DataError> {
+        if self.world.is_some_and(|own| own != world.id()) {
+            return Err(WorldError::WrongWorld.into());
+        }
+        if delta.sequence != self.sequence {
+            return Err(DataError::OutOfSequence { expected: self.sequence, found: delta.sequence });
+        }
+        let staged = world.spawn_prepared(delta.spawned.len(), |spawned| self.stage(registry, delta, spawned))?;
+
+        // Survivors move out before their parents go.
+        staged.relations.iter().for_each(|(links, moves)| links.apply(world, moves));
+        for local in delta.despawned.iter().filter_map(|remote| self.local.remove(remote)) {
+            self.remote.remove(&local);
+            let _gone_with_its_parent = world.despawn(local);
+        }
+        for (&remote, local) in delta.spawned.iter().zip(staged.spawned) {
+            self.local.insert(remote, local);
+            self.remote.insert(local, remote);
+        }
+        staged.batches.into_iter().for_each(|(batch, removed)| batch.insert(world, &removed));
+        self.world = Some(world.id());
+        self.sequence += u64::from(!delta.is_empty());
+        Ok(())
+    }
+
+    fn stage(&self, registry: &Registry, delta: &Delta, spawned: &[Entity]) -> Result<Staged, DataError> {
+        let despawned: HashSet<_> = delta.despawned.iter().collect();
+        let surviving = |remote: Entity| self.local(remote).filter(|_| !despawned.contains(&remote));
+        let mut new = HashMap::new();
+        for (&remote, &local) in delta.spawned.iter().zip(spawned) {
+            if new.insert(remote, local).or(surviving(remote)).is_some() {
+                return Err(DataError::Malformed(format!("the delta spawns entity {remote}, which exists already")));
+            }
+        }
+        let local = |remote: Entity| new.get(&remote).copied().or_else(|| surviving(remote));
+        let known = |remote: Entity| {
+            let unknown = || format!("the delta changes entity {remote}, which no delta before it spawned");
+            local(remote).ok_or_else(|| DataError::Malformed(unknown()))
+        };
+        let map_link = |target| local(target).unwrap_or(Entity::DANGLING);
+
+        let mut staged = Staged { spawned: spawned.to_vec(), batches: Vec::new(), relations: Vec::new() };
+        for (kind, types) in [(SourceKind::Component, &delta.components), (SourceKind::Resource, &delta.resources)] {
+            let owner = |remote| if kind == SourceKind::Resource { Ok(NO_OWNER) } else { known(remote) };
+            for changes in types {
+                let entry = staging::find(registry, kind, &changes.name)?;
+                let Some(mut batch) = staging::batch(&entry, &changes.name, changes.version)? else { continue };
+                for &(remote, ref value) in &changes.set {
+                    batch
+                        .decode(owner(remote)?, value, &map_link)
+                        .map_err(|cause| bad_value(&changes.name, remote, cause))?;
+                }
+                staged.batches.push((batch, changes.removed.iter().copied().map(owner).collect::<Result<_, _>>()?));
+            }
+        }
+        let place = |Place { parent, before }| -> Result<_, DataError> {
+            Ok(Place { parent: known(parent)?, before: before.map(known).transpose()? })
+        };
+        for (name, moves) in &delta.relations {
+            let Some(links) = staging::find(registry, SourceKind::Relation, name)?.links() else { continue };
+            let moves = moves.iter().map(|&(child, to)| Ok((known(child)?, to.map(place).transpose()?)));
+            staged.relations.push((links, moves.collect::<Result<_, DataError>>()?));
+        }
+        Ok(staged)
+    }
+}

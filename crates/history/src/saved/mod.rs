@@ -1,0 +1,13 @@
+//! Worlds and subtrees as JSON files.
+
+mod capture;
+mod contents;
+mod duplicate;
+mod file;
+mod load;
+mod parse;
+mod print;
+
+pub use contents::{FORMAT_VERSION, SavedWorld};
+pub use duplicate::duplicate;
+pub use load::Loaded;
