@@ -1,0 +1,13 @@
+//! Snapshots, checkpoints, undo, saved worlds and deltas.
+
+mod edits;
+mod fixture;
+
+mod bad_files;
+mod checkpoints;
+mod deltas;
+mod properties;
+mod saved;
+mod snapshots;
+mod undo;
+mod values;
