@@ -26,8 +26,13 @@ const TINTS: [(f32, Vec3); 5] = [
     (1.7, Vec3::new(1.0, 0.36, 0.12)),
 ];
 
-/// Linear light, row by row.
-pub struct Picture(Vec<Vec3>);
+#[derive(PartialEq)]
+pub struct Picture {
+    /// Linear light, row by row.
+    pixels: Vec<Vec3>,
+    /// Each pixel that a star was added to, with the light that it had, so that erasing visits only those.
+    covered: Vec<(usize, Vec3)>,
+}
 
 impl Picture {
     pub fn of(frame: &Frame) -> Self {
@@ -35,20 +40,26 @@ impl Picture {
             let center = DVec2::new((pixel % WIDTH) as f64, (pixel / WIDTH) as f64) + 0.5;
             (center / half_size() - 1.0).length_squared() <= 1.0
         };
-        let mut picture =
-            Self((0..WIDTH * HEIGHT).map(|pixel| if is_sky(pixel) { NIGHT } else { Vec3::ZERO }).collect());
+        let pixels = (0..WIDTH * HEIGHT).map(|pixel| if is_sky(pixel) { NIGHT } else { Vec3::ZERO }).collect();
+        let mut picture = Self { pixels, covered: Vec::new() };
+        picture.redraw(frame);
+        picture
+    }
+
+    /// Shows another frame's stars in place of these.
+    pub fn redraw(&mut self, frame: &Frame) {
+        self.covered.drain(..).rev().for_each(|(pixel, light)| self.pixels[pixel] = light);
         // A star at the camera itself lies in no direction.
         for spot in frame.spots.iter().filter(|spot| spot.offset != DVec3::ZERO) {
-            picture.add(spot, frame.limit);
+            self.add(spot, frame.limit);
         }
-        picture
     }
 
     pub fn save(&self, path: &Path) -> Result<(), png::EncodingError> {
         let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), WIDTH as u32, HEIGHT as u32);
         encoder.set_color(png::ColorType::Rgb);
         let encode = |light: f32| (light.min(1.0).powf(1.0 / 2.2) * 255.0).round() as u8;
-        let bytes: Vec<u8> = self.0.iter().flat_map(|pixel| pixel.to_array().map(encode)).collect();
+        let bytes: Vec<u8> = self.pixels.iter().flat_map(|pixel| pixel.to_array().map(encode)).collect();
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&bytes)?;
         writer.finish()
@@ -64,7 +75,9 @@ impl Picture {
         for y in first.y as usize..(last.y as usize + 1).min(HEIGHT) {
             for x in first.x as usize..(last.x as usize + 1).min(WIDTH) {
                 let distance = center.distance(DVec2::new(x as f64, y as f64) + 0.5);
-                self.0[y * WIDTH + x] += light * (radius + 0.5 - distance).clamp(0.0, 1.0) as f32;
+                let pixel = y * WIDTH + x;
+                self.covered.push((pixel, self.pixels[pixel]));
+                self.pixels[pixel] += light * (radius + 0.5 - distance).clamp(0.0, 1.0) as f32;
             }
         }
     }

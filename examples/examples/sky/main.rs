@@ -1,7 +1,7 @@
 //! Draws the whole sky from any point in a star catalogue, finding the visible stars with an octree.
 //!
 //! ```text
-//! cargo run --release --example sky -- [STARS.csv] [--camera X,Y,Z] [--limit MAG] [--out sky.png]
+//! cargo run --release --example sky -- [STARS.csv] [--camera X,Y,Z] [--limit MAG] [--out sky.png] [--frames N]
 //! ```
 
 mod star;
@@ -14,11 +14,14 @@ mod visibility;
 
 mod drawing;
 
+mod flight;
+
 use std::error::Error;
 use std::process::ExitCode;
 
 use arguments::{Arguments, USAGE};
 use drawing::Picture;
+use flight::Flight;
 use mirrorset::prelude::World;
 use visibility::{StarTree, extract};
 
@@ -50,8 +53,12 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     world.spawn_batch(stars.into_iter().map(|star| (star,)));
 
     let frame = extract(&mut world, &mut octree, arguments.camera, arguments.limit)?;
-    let out = &arguments.out;
-    Picture::of(&frame).save(out).map_err(|error| format!("{}: {error}", out.display()))?;
+    let (home, limit, out) = (arguments.camera, arguments.limit, &arguments.out);
+    let picture = match arguments.frames {
+        Some(frames) => Flight { world: &mut world, octree: &mut octree, home, limit, frames }.compare()?,
+        None => Picture::of(&frame),
+    };
+    picture.save(out).map_err(|error| format!("{}: {error}", out.display()))?;
 
     println!("stars: {}", octree.len());
     println!("visible: {}", frame.spots.len());

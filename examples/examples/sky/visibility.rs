@@ -9,7 +9,7 @@ use crate::star::Star;
 pub type StarTree = Octree<Star, Star>;
 
 /// One picture's worth of stars. It borrows nothing, so the world is free while it is drawn.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Frame {
     /// Brightest first.
     pub spots: Vec<Spot>,
@@ -29,15 +29,29 @@ pub struct Spot {
 
 /// Marks the stars no fainter than `limit` as [`Visible`], and extracts them.
 pub fn extract(world: &mut World, octree: &mut StarTree, camera: DVec3, limit: f64) -> Result<Frame, WorldError> {
+    let mut frame = Frame::default();
+    extract_into(&mut frame, world, octree, camera, limit).map(|()| frame)
+}
+
+/// As [`extract`], in the memory of an earlier frame.
+pub fn extract_into(
+    frame: &mut Frame,
+    world: &mut World,
+    octree: &mut StarTree,
+    camera: DVec3,
+    limit: f64,
+) -> Result<(), WorldError> {
     octree.mark_visible(world, &Sight::brighter_than(camera, limit))?;
     let spot = |(entity, star): (Entity, &Star)| {
         let offset = star.position - camera;
         let magnitude = AbsoluteMagnitude(star.absolute_magnitude).seen_from(offset.length());
         Spot { entity, offset, magnitude, color_index: star.color_index }
     };
-    let mut spots: Vec<_> = world.query::<(Entity, &Star)>().with::<Visible>().into_iter().map(spot).collect();
-    spots.sort_unstable_by(|a, b| a.magnitude.total_cmp(&b.magnitude).then(a.entity.cmp(&b.entity)));
-    Ok(Frame { spots, limit })
+    frame.limit = limit;
+    frame.spots.clear();
+    frame.spots.extend(world.query::<(Entity, &Star)>().with::<Visible>().into_iter().map(spot));
+    frame.spots.sort_unstable_by(|a, b| a.magnitude.total_cmp(&b.magnitude).then(a.entity.cmp(&b.entity)));
+    Ok(())
 }
 
 #[cfg(test)]
