@@ -67,6 +67,17 @@ impl fmt::Debug for SharedWorld<'_> {
 ///
 /// A borrow takes one short lock, and costs the number of borrows that are out. A lease that is
 /// leaked keeps its columns from other leases, and costs the world itself nothing.
+///
+/// What it lends cannot outlive it:
+///
+/// ```compile_fail,E0505
+/// let mut world = mirrorset_ecs::World::new();
+/// let shared = world.share();
+/// let lease = shared.lease();
+/// let rows = lease.query::<&mut u32>().unwrap();
+/// drop(lease);
+/// rows.for_each(drop);
+/// ```
 #[derive(Debug)]
 pub struct Lease<'s> {
     shared: &'s SharedWorld<'s>,

@@ -28,6 +28,9 @@ impl<'w, Q: Term> Query<'w, Q> {
     ///
     /// let mut world = World::new();
     /// world.spawn_batch((0..1000_u32).map(|number| (number,)));
+    /// let mut reader = world.diff_reader::<u32>();
+    /// assert_eq!(reader.read(&world).count(), 1000);
+    ///
     /// world.query_mut::<&mut u32>().split(4, 100, |parts| {
     ///     std::thread::scope(|scope| {
     ///         for part in parts {
@@ -35,7 +38,7 @@ impl<'w, Q: Term> Query<'w, Q> {
     ///         }
     ///     });
     /// });
-    /// assert_eq!(world.query::<&u32>().iter().sum::<u32>(), 1000);
+    /// assert!(reader.read(&world).map(|diff| (diff.old, diff.new)).eq((0..1000).map(|old| (Some(old), Some(&1)))));
     /// ```
     pub fn split<R>(
         &mut self,
@@ -64,6 +67,24 @@ impl<'w, Q: Term> Query<'w, Q> {
 }
 
 /// A run of a query's matches, from [`Query::split`]. Send it to a thread, and iterate it there.
+///
+/// Its items cannot outlive the split, or their writes would go unnoticed:
+///
+/// ```compile_fail,E0521
+/// let mut world = mirrorset_ecs::World::new();
+/// let mut kept = Vec::new();
+/// world.query_mut::<&mut u32>().split(2, 1, |parts| kept.extend(parts.into_iter().flatten()));
+/// ```
+///
+/// Nor can they move on to another thread:
+///
+/// ```compile_fail,E0277
+/// let mut world = mirrorset_ecs::World::new();
+/// world.query_mut::<&mut u32>().split(2, 1, |mut parts| {
+///     let rows = parts.remove(0).into_iter().collect::<Vec<_>>();
+///     std::thread::scope(|scope| drop(scope.spawn(|| drop(rows))));
+/// });
+/// ```
 pub struct QueryPart<'a, 'w, Q: Term> {
     /// Its journals are this part's own, and live for `'a` only.
     state: Q::State<'w>,
