@@ -14,6 +14,8 @@ enum Mark {
 #[derive(Default)]
 pub(super) struct Changed {
     entities: Vec<Entity>,
+    /// Those of the last run, while its plan still fits the world.
+    previous: Vec<Entity>,
     /// By entity slot, and all `Unknown` between searches.
     marks: Vec<Mark>,
     /// The unchanged ancestors that a search has marked.
@@ -31,34 +33,50 @@ impl Changed {
         self.entities.is_empty()
     }
 
-    pub(super) fn clear(&mut self) {
+    /// For an entity that changed parents, or gained or lost its value. It may be dead.
+    pub(super) fn insert_reshaped(&mut self, world: &World, entity: Entity) {
+        self.previous.clear();
+        if world.contains(entity) {
+            self.insert(entity);
+        }
+    }
+
+    /// Whether the last run's plan holds for this one, as it does while the same things keep moving.
+    pub(super) fn repeats_last_run(&self) -> bool {
+        self.entities == self.previous
+    }
+
+    pub(super) fn finish_run(&mut self) {
+        std::mem::swap(&mut self.entities, &mut self.previous);
         self.entities.clear();
     }
 
-    /// For what an interrupted run left: a dead entity would mark its slot's next owner.
-    pub(super) fn forget_dead(&mut self, world: &World) {
-        self.entities.retain(|&entity| world.contains(entity));
+    /// Keeps what an interrupted run left, but for the dead, who would mark their slots' next owners.
+    pub(super) fn begin_run(&mut self, world: &World) {
+        if !self.entities.is_empty() {
+            self.entities.retain(|&entity| world.contains(entity));
+            self.previous.clear();
+        }
     }
 
     /// The changed entities that lie under no other. Each ancestor is climbed through only once.
     pub(super) fn tops(&mut self, hierarchy: Hierarchy<'_>) -> &[Entity] {
-        let Self { entities, marks, climbed, tops } = self;
+        let Self { entities, marks, climbed, tops, .. } = self;
         tops.clear();
         for &entity in &*entities {
             *mark_of(marks, entity) = Mark::Stale;
         }
         for &entity in &*entities {
             let start = climbed.len();
-            let mut verdict = Mark::Clear;
-            for ancestor in hierarchy.ancestors(entity) {
+            let mut below = entity;
+            let verdict = loop {
+                let Some(ancestor) = hierarchy.parent(below) else { break Mark::Clear };
                 match *mark_of(marks, ancestor) {
                     Mark::Unknown => climbed.push(ancestor),
-                    known => {
-                        verdict = known;
-                        break;
-                    }
+                    known => break known,
                 }
-            }
+                below = ancestor;
+            };
             climbed[start..].iter().for_each(|&ancestor| *mark_of(marks, ancestor) = verdict);
             if verdict == Mark::Clear {
                 tops.push(entity);

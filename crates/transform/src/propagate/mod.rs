@@ -65,27 +65,29 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
         if self.changed.is_empty() {
             return Ok(0);
         }
-        self.plan.rebuild::<L, R>(world, self.changed.tops(world.hierarchy::<R>()));
+        if !self.changed.repeats_last_run() {
+            self.plan.rebuild::<L, R>(world, self.changed.tops(world.hierarchy::<R>()));
+        }
         let mut remaining = self.plan.steps();
         while let [Step { entity, above }, rest @ ..] = update_in_place::<L>(world, remaining)? {
             insert_afresh::<L, R>(world, *entity, *above)?;
             remaining = rest;
         }
-        self.changed.clear();
+        self.changed.finish_run();
         Ok(self.plan.steps().len())
     }
 
     fn read_changes(&mut self, world: &mut World) -> Result<(), WorldError> {
+        let (written, relinked) = (self.locals.try_read(world)?, self.links.try_read(world)?);
+        self.changed.begin_run(world);
         let mut stripped = Vec::new();
-        let written = self.locals.try_read(world)?;
-        self.changed.forget_dead(world);
         written.for_each(|(entity, kind)| match kind {
+            ChangeKind::Changed => self.changed.insert(entity),
             ChangeKind::Removed => stripped.push(entity),
-            _ => self.changed.insert(entity),
+            _ => self.changed.insert_reshaped(world, entity),
         });
-        let relinked = self.links.try_read(world)?.map(|(entity, _)| entity);
-        for entity in relinked.chain(stripped.iter().copied()).filter(|&entity| world.contains(entity)) {
-            self.changed.insert(entity);
+        for entity in relinked.map(|(entity, _)| entity).chain(stripped.iter().copied()) {
+            self.changed.insert_reshaped(world, entity);
         }
         for entity in stripped {
             world.remove::<L::Global>(entity);
