@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, Visitor};
+use serde::de::value::{BorrowedStrDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{
+    self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, VariantAccess, Visitor,
+};
 
 use super::value::{Value, ValueError, ValueKind};
 use crate::fold::fold;
@@ -193,10 +195,9 @@ impl<'d> Deserializer<'d> for Reader<'d> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, ValueError> {
-        self.value.claim(if self.value.keyed().count() == 1 {
-            visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(self.value.entries(variants))))
-        } else {
-            visitor.visit_enum(BorrowedStrDeserializer::new(Self { names: variants, ..self }.name()?))
+        self.value.claim(match self.value.entries(variants).next().filter(|_| self.value.keyed().count() == 1) {
+            Some((name, content)) => visitor.visit_enum(Variant { name, content }),
+            None => visitor.visit_enum(BorrowedStrDeserializer::new(Self { names: variants, ..self }.name()?)),
         })
     }
 
@@ -205,5 +206,44 @@ impl<'d> Deserializer<'d> for Reader<'d> {
             skipped.set(true);
         }
         visitor.visit_unit()
+    }
+}
+
+/// An enum written as `{ name: content }`.
+struct Variant<'d> {
+    name: Reader<'d>,
+    content: Reader<'d>,
+}
+
+impl<'d> EnumAccess<'d> for Variant<'d> {
+    type Error = ValueError;
+    type Variant = Reader<'d>;
+
+    fn variant_seed<S: DeserializeSeed<'d>>(self, seed: S) -> Result<(S::Value, Reader<'d>), ValueError> {
+        Ok((seed.deserialize(self.name)?, self.content))
+    }
+}
+
+impl<'d> VariantAccess<'d> for Reader<'d> {
+    type Error = ValueError;
+
+    fn unit_variant(self) -> Result<(), ValueError> {
+        self.value.parse()
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'d>>(self, seed: S) -> Result<S::Value, ValueError> {
+        seed.deserialize(self)
+    }
+
+    fn tuple_variant<V: Visitor<'d>>(self, length: usize, visitor: V) -> Result<V::Value, ValueError> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn struct_variant<V: Visitor<'d>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
+        self.deserialize_struct("", fields, visitor)
     }
 }

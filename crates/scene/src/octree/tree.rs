@@ -12,7 +12,7 @@ use super::bounds::Bounds;
 use super::item::Item;
 
 /// The most items in one cell.
-const CAPACITY: usize = 32;
+const CAPACITY: usize = 64;
 
 /// Cells stop shrinking this many halvings below the root, where an `f64` runs out of digits.
 const MAX_HALVINGS: i32 = 48;
