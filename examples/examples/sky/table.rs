@@ -48,7 +48,8 @@ impl Numbers {
     pub fn read(&mut self, cell: &str) -> Result<f64, String> {
         let number = cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite());
         let number = number.ok_or_else(|| format!("{cell:?} is not a number"))?;
-        match cell.chars().find(|mark| matches!(mark, '.' | ',')) {
+        // A number with an exponent groups no thousands.
+        match cell.chars().find(|mark| matches!(mark, '.' | ',')).filter(|_| !cell.contains(['e', 'E'])) {
             Some(mark) if *self.decimal_mark.get_or_insert(mark) != mark => {
                 Err(format!("{cell:?} has another decimal mark than the numbers before it; use one throughout"))
             }
