@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mirrorset_ecs::rewind::Trail;
+use mirrorset_ecs::rewind::{Report, Trail};
 use mirrorset_ecs::{Registry, World};
 
 use crate::error::HistoryError;
@@ -74,8 +74,8 @@ impl Checkpoints {
     pub fn save(&mut self, world: &mut World) -> Result<Checkpoint, HistoryError> {
         self.prepare(world)?;
         self.torn = true;
-        self.trail.mark(world)?;
-        self.legs.push_back(self.recorder.take(world, Writes::All));
+        let reports = self.end_leg(world);
+        self.trail.mark(world, reports)?;
         let checkpoint = Checkpoint::new();
         if self.saved.len() == self.capacity {
             self.saved.pop_front();
@@ -104,8 +104,8 @@ impl Checkpoints {
         let (_, leg) = self.saved[position.map_err(|_| HistoryError::CheckpointGone)?];
         let earlier = self.first_leg + self.legs.len() - leg;
         self.torn = true;
-        self.legs.push_back(self.recorder.take(world, Writes::All));
-        let outcome = self.trail.rewind(world, earlier, |world| {
+        let reports = self.end_leg(world);
+        let outcome = self.trail.rewind(world, reports, earlier, |world| {
             self.legs.pop_back().expect("the trail has as many legs").put_back(world);
         });
         self.recorder.skip(world);
@@ -117,6 +117,10 @@ impl Checkpoints {
     /// The checkpoints, oldest first, as of the last save or rewind.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Checkpoint> + ExactSizeIterator {
         self.saved.iter().map(|&(checkpoint, _)| checkpoint)
+    }
+
+    fn end_leg(&mut self, world: &World) -> Vec<Report> {
+        self.legs.push_back_mut(self.recorder.take(world, Writes::All)).reports()
     }
 
     fn prepare(&mut self, world: &mut World) -> Result<(), HistoryError> {

@@ -1,5 +1,6 @@
 //! Turns the changes to a world into the way back from them. Checkpoints and undo both start here.
 
+use mirrorset_ecs::rewind::Report;
 use mirrorset_ecs::{Registry, World, WorldError, WorldId};
 
 use crate::error::HistoryError;
@@ -12,6 +13,10 @@ pub(crate) struct Former(Vec<Box<dyn Reversal>>);
 impl Former {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(crate) fn reports(&self) -> Vec<Report> {
+        self.0.iter().map(|reversal| reversal.report()).collect()
     }
 
     pub(crate) fn put_back(self, world: &mut World) {

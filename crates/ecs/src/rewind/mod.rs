@@ -10,6 +10,7 @@ mod error;
 mod keeper;
 mod order;
 mod outline;
+mod overwrite;
 mod population;
 mod shadow;
 mod trail;
@@ -17,6 +18,7 @@ mod trail;
 pub use error::RewindError;
 pub use keeper::IdKeeper;
 pub use outline::Outline;
+pub use shadow::Report;
 pub use trail::Trail;
 
 pub use crate::entity::Timeline;

@@ -6,21 +6,25 @@
 
 use super::order::Seat;
 use crate::entity::Entity;
-use crate::reader::SourceReader;
 use crate::storage::Source;
 use crate::store::Store;
 use crate::world::World;
 
+/// The entities whose value in one source was added, written or removed: what a reader of it reports.
+pub type Report = (Source, Vec<Entity>);
+
 /// The owners of one column's rows, as last seen.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Shadow {
     column: usize,
-    reader: SourceReader,
     owners: Vec<Entity>,
     group: Option<usize>,
     /// The length of the group's prefix, or else of the column.
     packed: usize,
-    reported: Vec<Entity>,
+    /// How many changes have been reported since, each of which may have opened a gap.
+    reported: usize,
+    /// Those of their entities that may have other rows now.
+    movers: Vec<Entity>,
 }
 
 /// Follows the row order of some columns.
@@ -32,30 +36,30 @@ pub(super) struct Shadows {
 
 impl Shadows {
     pub(super) fn new(world: &mut World, sources: impl Iterator<Item = Source>) -> Self {
-        let mut shadows: Vec<Shadow> = Vec::new();
-        for source in sources {
-            let column = world.column_of(source);
-            if shadows.iter().all(|shadow| shadow.column != column) {
-                let reader = world.source_reader(source);
-                shadows.push(Shadow { column, reader, owners: vec![], group: None, packed: 0, reported: vec![] });
-            }
-        }
-        let mut this = Self { shadows, suspects: Vec::new() };
-        this.catch_up(world);
+        let mut columns: Vec<_> = sources.map(|source| world.column_of(source)).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        let shadows = columns.into_iter().map(|column| Shadow { column, ..Shadow::default() });
+        let mut this = Self { shadows: shadows.collect(), suspects: Vec::new() };
+        this.catch_up(&world.store, &[]);
         this
     }
 
     /// Returns the former owner of each row that has another now, or is gone.
-    pub(super) fn catch_up(&mut self, world: &World) -> Vec<Seat> {
-        for shadow in &mut self.shadows {
-            shadow.reported.clear();
-            let changes = shadow.reader.try_read(world).expect("a trail checks its world");
-            changes.for_each(|(entity, _)| shadow.reported.push(entity));
+    pub(super) fn catch_up(&mut self, store: &Store, reports: &[Report]) -> Vec<Seat> {
+        for (source, entities) in reports {
+            if let Some(shadow) = store.table.position(*source).and_then(|column| self.of_column(column)) {
+                shadow.note_changed(store, entities);
+            }
         }
         let mut former = Vec::new();
         for position in 0..self.shadows.len() {
-            self.find_suspects(&world.store, position);
-            self.shadows[position].catch_up(&world.store, &self.suspects, &mut former);
+            self.find_suspects(store, position);
+            self.shadows[position].catch_up(store, &self.suspects, &mut former);
+        }
+        for shadow in &mut self.shadows {
+            shadow.reported = 0;
+            shadow.movers.clear();
         }
         former
     }
@@ -63,10 +67,15 @@ impl Shadows {
     /// Notes rows that were swapped on purpose, straight after a catch-up.
     pub(super) fn note_moved(&mut self, store: &Store, moved: &[(usize, usize)]) {
         for &(column, row) in moved {
-            if let Some(shadow) = self.shadows.iter_mut().find(|shadow| shadow.column == column) {
+            if let Some(shadow) = self.of_column(column) {
                 shadow.owners[row] = store.table.columns[column].rows.owners()[row];
             }
         }
+    }
+
+    fn of_column(&mut self, column: usize) -> Option<&mut Shadow> {
+        let position = self.shadows.binary_search_by_key(&column, |shadow| shadow.column).ok()?;
+        Some(&mut self.shadows[position])
     }
 
     fn find_suspects(&mut self, store: &Store, position: usize) {
@@ -74,15 +83,16 @@ impl Shadows {
         let column = &store.table.columns[shadow.column];
         let members =
             column.group.map_or(std::slice::from_ref(&shadow.column), |group| &store.groups.get(group).members);
-        let (mut followed, mut reported) = (0, 0);
+        let (mut followed, mut gaps) = (0, 0);
         self.suspects.clear();
         for member in self.shadows.iter().filter(|other| members.contains(&other.column)) {
             followed += 1;
-            reported += member.reported.len();
-            self.suspects.extend(member.reported.iter().filter_map(|&entity| column.rows.find(entity)));
+            // Filling a gap moves a row down, so if no reported entity has moved, no other has.
+            gaps += if member.movers.is_empty() { 0 } else { member.reported };
+            self.suspects.extend(member.movers.iter().filter_map(|&entity| column.rows.find(entity)));
         }
         let all_reported = followed == members.len() && column.group == shadow.group;
-        let from = if all_reported { shadow.packed.saturating_sub(reported) } else { 0 };
+        let from = if all_reported { shadow.packed.saturating_sub(gaps) } else { 0 };
         let owners = column.rows.owners();
         for (row, former) in shadow.owners.iter().enumerate().skip(from) {
             if owners.get(row) != Some(former) {
@@ -94,6 +104,13 @@ impl Shadows {
 }
 
 impl Shadow {
+    fn note_changed(&mut self, store: &Store, entities: &[Entity]) {
+        let column = &store.table.columns[self.column];
+        let kept_row = |entity| column.rows.find(entity).and_then(|row| self.owners.get(row)) == Some(&entity);
+        self.movers.extend(entities.iter().filter(|&&entity| column.group.is_some() || !kept_row(entity)));
+        self.reported += entities.len();
+    }
+
     fn catch_up(&mut self, store: &Store, suspects: &[usize], former: &mut Vec<Seat>) {
         let column = &store.table.columns[self.column];
         let owners = column.rows.owners();
@@ -107,7 +124,7 @@ impl Shadow {
         let gone = (common..).zip(self.owners.drain(common..));
         former.extend(gone.map(|(row, owner)| Seat { column: self.column, row, owner }));
         self.owners.extend_from_slice(&owners[common..]);
-        debug_assert!(self.owners == owners, "a row moved in a way that this module does not know of");
+        debug_assert!(self.owners == owners, "a row moved, and no report accounts for it");
         self.group = column.group;
         self.packed = column.group.map_or(owners.len(), |group| store.groups.get(group).len);
     }

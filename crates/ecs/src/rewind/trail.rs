@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use super::RewindError;
 use super::order::{Seat, arrange, is_ordered};
 use super::population::DeferredPanic;
-use super::shadow::Shadows;
+use super::shadow::{Report, Shadows};
 use crate::change::ChangeKind;
 use crate::entity::{Entity, Reserves, Timeline};
 use crate::reader::SourceReader;
@@ -20,6 +20,7 @@ struct Leg {
     free_top: Vec<Entity>,
     reserves: Reserves,
     seats: Vec<Seat>,
+    reports: Vec<Report>,
 }
 
 /// The way back through a world's recent [outlines](super::Outline), in legs that each cost what
@@ -60,10 +61,13 @@ impl Trail {
 
     /// Ends the present leg, and starts another.
     ///
+    /// `reports` must cover the leg's changes to the followed sources, or a rewind can leave rows in
+    /// another order. Whoever keeps the old values reads those changes anyway.
+    ///
     /// # Errors
     ///
     /// [`RewindError::OtherTimeline`] unless the trail [follows](Trail::follows) the world.
-    pub fn mark(&mut self, world: &World) -> Result<(), RewindError> {
+    pub fn mark(&mut self, world: &World, reports: Vec<Report>) -> Result<(), RewindError> {
         if !self.follows(world) {
             return Err(RewindError::OtherTimeline);
         }
@@ -79,7 +83,8 @@ impl Trail {
         let free_floor = self.free.iter().zip(free).rposition(|(then, now)| then == now).map_or(0, |last| last + 1);
         let free_top = self.free.splice(free_floor.., free[free_floor..].iter().copied()).collect();
         let reserves = std::mem::replace(&mut self.reserves, world.allocator.reserves());
-        self.legs.push_back(Leg { born, died, free_floor, free_top, reserves, seats: self.shadows.catch_up(world) });
+        let seats = self.shadows.catch_up(&world.store, &reports);
+        self.legs.push_back(Leg { born, died, free_floor, free_top, reserves, seats, reports });
         self.timeline = Some(world.timeline());
         Ok(())
     }
@@ -92,7 +97,8 @@ impl Trail {
     /// Ends the present leg as [`Trail::mark`] does, and goes back over it and `earlier` more.
     ///
     /// For each leg, newest first, the entities born in it are despawned without their descendants,
-    /// those that died in it are spawned empty, and `fill` puts back values and links.
+    /// those that died in it are spawned empty, and `fill` puts back the values and links that
+    /// were reported.
     ///
     /// # Errors
     ///
@@ -107,13 +113,14 @@ impl Trail {
     pub fn rewind(
         &mut self,
         world: &mut World,
+        reports: Vec<Report>,
         earlier: usize,
         mut fill: impl FnMut(&mut World),
     ) -> Result<(), RewindError> {
-        self.mark(world)?;
+        self.mark(world, reports)?;
         assert!(earlier < self.legs.len(), "the trail is not that long");
         self.timeline = None;
-        let (mut seats, mut outcome) = (Vec::new(), Ok(()));
+        let (mut seats, mut reports, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
         for _ in 0..=earlier {
             let leg = self.legs.pop_back().expect("there are enough legs");
             if !self.restore_entities(world, &leg) {
@@ -128,10 +135,11 @@ impl Trail {
                 "`fill` must leave the entities as they are"
             );
             seats.extend(leg.seats);
+            reports.extend(leg.reports);
             self.reserves = leg.reserves;
         }
         // A row's oldest seat is the one that it had at the mark, so that one goes last.
-        let latest = self.shadows.catch_up(world);
+        let latest = self.shadows.catch_up(&world.store, &reports);
         let moved = arrange(&mut world.store, latest.into_iter().chain(seats));
         self.shadows.note_moved(&world.store, &moved);
         self.timeline = Some(world.timeline());

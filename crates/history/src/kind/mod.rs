@@ -6,6 +6,7 @@ mod values;
 mod watch_links;
 
 use mirrorset_ecs::World;
+use mirrorset_ecs::rewind::Report;
 
 pub(crate) use links::{Family, Links, Move, Place};
 pub(crate) use values::{NO_OWNER, Values};
@@ -43,6 +44,8 @@ pub(crate) trait Watcher: Send + Sync {
 
 /// The former values or places of what changed.
 pub(crate) trait Reversal: Send + Sync {
+    fn report(&self) -> Report;
+
     /// Puts them back, as far as their entities are alive.
     fn apply(self: Box<Self>, world: &mut World);
 }

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use mirrorset_ecs::rewind::Report;
 use mirrorset_ecs::{Component, DiffReader, Entity, Source, SourceKind, World};
 
 use super::{Copied, Kind, Reversal, Watcher, Writes};
@@ -34,11 +35,7 @@ impl<T: Component + Clone> Values<T> {
                 None => drop(world.remove_resource::<T>()),
             });
         }
-        let mut components = world.components_mut();
-        writes.into_iter().for_each(|(owner, value)| match value {
-            Some(value) => drop(components.insert(owner, value)),
-            None => drop(components.remove(owner)),
-        });
+        world.put_back(writes);
     }
 
     /// Makes `wanted`, whose owners are alive and distinct, the only values. Equal ones are not written.
@@ -75,7 +72,7 @@ impl<T: Component + Clone> Kind for Values<T> {
 
     fn watch(&self, world: &mut World) -> Box<dyn Watcher> {
         let reader = if self.is_resource() { world.resource_diff_reader() } else { world.diff_reader() };
-        Box::new(ValueWatcher { values: *self, reader })
+        Box::new(ValueWatcher { values: *self, reader, scratch: Vec::new() })
     }
 }
 
@@ -93,17 +90,20 @@ impl<T: Component + Clone> Copied for CopiedValues<T> {
 struct ValueWatcher<T> {
     values: Values<T>,
     reader: DiffReader<T>,
+    /// Grows in place of each step's own list, which can then be allocated once and without slack.
+    scratch: Vec<(Entity, Option<T>)>,
 }
 
 impl<T: Component + Clone> Watcher for ValueWatcher<T> {
     fn take(&mut self, world: &World, writes: Writes) -> Option<Box<dyn Reversal>> {
-        let mut former = Vec::new();
+        self.scratch.clear();
         self.reader.read(world).for_each(|diff| {
             let is_same = || diff.old.as_ref().zip(diff.new).is_some_and(|(old, new)| (self.values.same)(old, new));
             if writes == Writes::All || !is_same() {
-                former.push((diff.entity, diff.old));
+                self.scratch.push((diff.entity, diff.old));
             }
         });
+        let former = Vec::from_iter(self.scratch.drain(..));
         (!former.is_empty()).then(|| Box::new(FormerValues { values: self.values, former }) as _)
     }
 
@@ -118,6 +118,10 @@ struct FormerValues<T> {
 }
 
 impl<T: Component + Clone> Reversal for FormerValues<T> {
+    fn report(&self) -> Report {
+        (self.values.source, self.former.iter().map(|&(owner, _)| owner).collect())
+    }
+
     fn apply(self: Box<Self>, world: &mut World) {
         self.values.write(world, self.former);
     }

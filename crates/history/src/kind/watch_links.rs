@@ -1,5 +1,6 @@
 //! Copies of a relation, and the way back from its changes.
 
+use mirrorset_ecs::rewind::Report;
 use mirrorset_ecs::{ChangeKind, Entity, SourceReader, World};
 
 use super::{Copied, Family, Kind, Links, Move, Place, Reversal, Watcher, Writes};
@@ -84,6 +85,10 @@ struct FormerPlaces {
 }
 
 impl Reversal for FormerPlaces {
+    fn report(&self) -> Report {
+        (self.links.source, self.former.iter().map(|&(child, _)| child).collect())
+    }
+
     fn apply(self: Box<Self>, world: &mut World) {
         self.links.apply(world, &self.former);
     }
