@@ -1,3 +1,5 @@
+use mirrorset::ecs::Registry;
+use mirrorset::history::Snapshot;
 use mirrorset::prelude::*;
 
 use crate::{children, graph_of};
@@ -39,4 +41,19 @@ fn entity_in_a_reused_slot_inherits_nothing() {
     assert_eq!((graph.is(old_object), graph.get_parent(new_object)), (false, Ok(None)));
     assert_eq!(entities.enroll(&world, old), Err(WorldError::NoSuchEntity(old)));
     assert_eq!(entities.enroll(&World::new(), new), Err(WorldError::WrongWorld));
+}
+
+#[test]
+fn id_reissued_after_a_restore_inherits_nothing() {
+    let (graph, _pool, [window]) = graph_of();
+    let mut world = World::new();
+    let mut entities = graph.entity_pool(&mut world);
+    let empty = Snapshot::take(&world, &Registry::new()).unwrap();
+    let old = world.spawn(());
+    graph.add_child(window, entities.enroll(&world, old).unwrap()).unwrap();
+
+    empty.restore(&mut world).unwrap();
+    assert_eq!(world.spawn(()), old);
+    assert_eq!(graph.get_parent(entities.enroll(&world, old).unwrap()), Ok(None));
+    assert_eq!(children(&graph, window), []);
 }

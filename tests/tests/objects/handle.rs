@@ -1,6 +1,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
+use mirrorset::ecs::Registry;
+use mirrorset::history::Snapshot;
 use mirrorset::prelude::*;
 
 #[test]
@@ -110,4 +112,19 @@ fn handle_learns_that_its_inbox_is_gone() {
     let (handle, inbox) = World::new().handle();
     drop(inbox);
     insta::assert_snapshot!(handle.spawn((1,)).unwrap_err(), @"the world's inbox was dropped, so nothing would apply this");
+}
+
+#[test]
+fn restore_is_refused_while_a_handle_holds_an_id() {
+    let mut world = World::new();
+    let (handle, mut inbox) = world.handle();
+    let empty = Snapshot::take(&world, &Registry::new()).unwrap();
+    handle.spawn(()).unwrap();
+    assert!(empty.restore(&mut world).is_err());
+
+    inbox.apply(&mut world).unwrap();
+    empty.restore(&mut world).unwrap();
+    assert_ne!(handle.spawn(()).unwrap(), world.spawn(()));
+    inbox.apply(&mut world).unwrap();
+    assert_eq!(world.len(), 2);
 }
