@@ -6,6 +6,7 @@
 mod backlog;
 mod guard;
 mod journal;
+mod marks;
 mod tracker;
 mod unread;
 

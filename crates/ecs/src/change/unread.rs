@@ -28,6 +28,14 @@ pub(crate) struct Span {
     pub(super) added: u64,
 }
 
+impl Span {
+    #[inline]
+    fn change_at(self, bit: usize) -> (usize, ChangeKind) {
+        let kind = if self.added >> bit & 1 == 1 { ChangeKind::Added } else { ChangeKind::Changed };
+        (self.word as usize * WORD_ROWS + bit, kind)
+    }
+}
+
 impl Iterator for Span {
     type Item = (usize, ChangeKind);
 
@@ -38,9 +46,18 @@ impl Iterator for Span {
         }
         let bit = self.dirty.trailing_zeros();
         self.dirty &= self.dirty - 1;
-        let kind = if self.added >> bit & 1 == 1 { ChangeKind::Added } else { ChangeKind::Changed };
-        Some((self.word as usize * WORD_ROWS + bit as usize, kind))
+        Some(self.change_at(bit as usize))
     }
+}
+
+/// The positions of a word's set bits, from the lowest.
+#[inline]
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
 }
 
 /// Splits a range of rows into words, each with the mask of its rows in the range.
@@ -127,8 +144,16 @@ impl Iterator for UnreadIter<'_> {
         }
         let owners = self.rows.owners();
         for span in std::iter::once(self.span).chain(self.spans.copied()) {
-            for (row, kind) in span {
-                state = visit(state, (owners[row], kind, Some(row)));
+            // After a bulk write, counting through the rows beats finding each one's bit.
+            if span.dirty == u64::MAX {
+                for (bit, &owner) in owners[span.word as usize * WORD_ROWS..][..WORD_ROWS].iter().enumerate() {
+                    let (row, kind) = span.change_at(bit);
+                    state = visit(state, (owner, kind, Some(row)));
+                }
+            } else {
+                for (row, kind) in span {
+                    state = visit(state, (owners[row], kind, Some(row)));
+                }
             }
         }
         state

@@ -91,7 +91,8 @@ impl<T: Component> ChangeReader<T> {
         world: &'a World,
     ) -> Result<impl Iterator<Item = Change<'a, T>> + use<'a, T>, WorldError> {
         let column = self.untyped.position.column(world)?;
-        let values = column.values::<T>().items();
+        // Cut to the length that the rows are checked against, so that one check serves both.
+        let values = &column.values::<T>().items()[..column.rows.owners().len()];
         let changes = self.untyped.advance(column);
         Ok(changes.map(move |(entity, kind, row)| Change { entity, kind, new: row.map(|row| &values[row]) }))
     }
