@@ -59,6 +59,9 @@ fn enter<L: Library>(name: &'static str, writes: Option<usize>) -> Contender {
     let round = move |sums: &mut Vec<u32>| {
         let draw = |_| Vec::from_iter((0..writes.unwrap_or(0)).map(|_| ids[rng.usize(..ENTITIES)]));
         let frames = Vec::from_iter((0..FRAMES).map(draw));
+        // The other contenders have emptied the caches since, and a round is too short to refill them.
+        library.write(&ids);
+        sums.push(library.visit_changed());
         sums.reserve(FRAMES);
         time(FRAMES, || {
             for ids in &frames {
