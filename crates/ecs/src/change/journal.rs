@@ -97,7 +97,12 @@ impl<T> Journal<T> {
 
     /// Turns each removal that was followed by an insertion into one plain write.
     pub(super) fn net_out_reinsertions(&mut self, rows: &Rows) {
-        self.removed.retain(|&entity| rows.find(entity).inspect(|&row| self.marks.forget_added(row)).is_none());
+        self.removed.retain(|&entity| {
+            let Some(row) = rows.find(entity) else { return true };
+            self.marks.take(row);
+            self.marks.mark(row);
+            false
+        });
     }
 
     pub(super) fn removed(&self) -> &[Entity] {

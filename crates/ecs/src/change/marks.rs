@@ -3,11 +3,16 @@ use std::ops::Range;
 
 use super::unread::{Span, WORD_ROWS, set_bits, word_masks};
 
-/// The marks of 64 neighbouring rows. `added` is a subset of `dirty`.
-#[derive(Clone, Debug, Default)]
-struct Word {
-    dirty: Cell<u64>,
-    added: u64,
+const BLOCK_WORDS: usize = u64::BITS as usize;
+const BLOCK_ROWS: usize = BLOCK_WORDS * WORD_ROWS;
+
+/// A bit for each of 4,096 neighbouring rows. `added` is a subset of `dirty`.
+#[derive(Debug)]
+struct Block {
+    /// A bit for each word that has been marked, so that a read skips a clean block at one step.
+    summary: Cell<u64>,
+    dirty: [Cell<u64>; BLOCK_WORDS],
+    added: [u64; BLOCK_WORDS],
 }
 
 /// Which rows of a column have been written or added.
@@ -16,20 +21,19 @@ struct Word {
 /// memory, and each wrong guess would stall the writes behind it.
 #[derive(Debug)]
 pub(super) struct Marks {
-    words: Vec<Word>,
-    /// A bit for each word that has been marked, so that a read skips 4,096 clean rows at a step.
-    summary: Vec<Cell<u64>>,
+    blocks: Vec<Block>,
     any: Cell<bool>,
 }
 
+/// A row's block, its word in that block, and its bit in that word.
 #[inline]
-fn locate(position: usize) -> (usize, u64) {
-    (position / WORD_ROWS, 1 << (position % WORD_ROWS))
+fn locate(row: usize) -> (usize, usize, u64) {
+    (row / BLOCK_ROWS, row / WORD_ROWS % BLOCK_WORDS, 1 << (row % WORD_ROWS))
 }
 
 impl Marks {
     pub(super) fn new(rows: usize) -> Self {
-        let mut marks = Self { words: Vec::new(), summary: Vec::new(), any: Cell::new(false) };
+        let mut marks = Self { blocks: Vec::new(), any: Cell::new(false) };
         marks.grow_to(rows);
         marks
     }
@@ -37,7 +41,7 @@ impl Marks {
     /// How many rows can be marked.
     #[inline]
     pub(super) fn capacity(&self) -> usize {
-        self.words.len() * WORD_ROWS
+        self.blocks.len() * BLOCK_ROWS
     }
 
     #[inline]
@@ -47,22 +51,20 @@ impl Marks {
 
     #[inline]
     pub(super) fn is_dirty(&self, row: usize) -> bool {
-        let (word, bit) = locate(row);
-        self.words[word].dirty.get() & bit != 0
+        let (block, word, bit) = locate(row);
+        self.blocks[block].dirty[word].get() & bit != 0
     }
 
     #[inline]
     pub(super) fn mark(&self, row: usize) {
-        let (word, bit) = locate(row);
-        self.mark_in_word(word, bit);
+        self.mark_in_word(row / WORD_ROWS, 1 << (row % WORD_ROWS));
     }
 
     #[inline]
     pub(super) fn mark_in_word(&self, word: usize, mask: u64) {
-        let (group, bit) = locate(word);
-        let (dirty, summary) = (&self.words[word].dirty, &self.summary[group]);
-        dirty.set(dirty.get() | mask);
-        summary.set(summary.get() | bit);
+        let (block, word) = (&self.blocks[word / BLOCK_WORDS], word % BLOCK_WORDS);
+        block.dirty[word].update(|dirty| dirty | mask);
+        block.summary.update(|summary| summary | 1 << word);
         self.any.set(true);
     }
 
@@ -73,67 +75,55 @@ impl Marks {
         }
         for (word, mask) in word_masks(rows) {
             self.mark_in_word(word, mask);
-            self.words[word].added |= mask;
+            self.blocks[word / BLOCK_WORDS].added[word % BLOCK_WORDS] |= mask;
         }
-    }
-
-    /// Turns an addition into a plain write.
-    pub(super) fn forget_added(&mut self, row: usize) {
-        let (word, bit) = locate(row);
-        self.words[word].added &= !bit;
     }
 
     /// Clears a row's marks, and returns whether it was dirty and whether it was added.
     #[inline]
     pub(super) fn take(&mut self, row: usize) -> (bool, bool) {
-        let (word, bit) = locate(row);
-        let word = &mut self.words[word];
-        let marks = (word.dirty.get() & bit != 0, word.added & bit != 0);
-        *word.dirty.get_mut() &= !bit;
-        word.added &= !bit;
+        let (block, word, bit) = locate(row);
+        let Block { dirty, added, .. } = &mut self.blocks[block];
+        let marks = (dirty[word].get() & bit != 0, added[word] & bit != 0);
+        *dirty[word].get_mut() &= !bit;
+        added[word] &= !bit;
         marks
     }
 
+    /// Gives a clean row the marks that were taken from another.
     #[inline]
     pub(super) fn put(&mut self, row: usize, (dirty, added): (bool, bool)) {
-        let (word, bit) = locate(row);
         if dirty {
-            self.mark_in_word(word, bit);
-        }
-        if added {
-            self.words[word].added |= bit;
+            let (block, word, bit) = locate(row);
+            self.mark(row);
+            self.blocks[block].added[word] |= if added { bit } else { 0 };
         }
     }
 
     /// Visits the marked words in row order.
     pub(super) fn for_each_span(&self, mut visit: impl FnMut(Span)) {
-        for (group, summary) in self.summary.iter().enumerate() {
-            for word in set_bits(summary.get()).map(|bit| group * WORD_ROWS + bit) {
-                visit(self.words[word].span(word));
+        for (first, block) in (0..).step_by(BLOCK_WORDS).zip(&self.blocks) {
+            for word in set_bits(block.summary.get()) {
+                visit(Span { word: first + word as u32, dirty: block.dirty[word].get(), added: block.added[word] });
             }
         }
     }
 
     /// Moves the marks into `spans`, in row order.
     pub(super) fn drain_into(&mut self, spans: &mut Vec<Span>) {
-        let words = self.words.as_mut_slice();
-        for (group, summary) in self.summary.iter().enumerate().filter(|(_, summary)| summary.get() != 0) {
-            let marked = set_bits(summary.take()).map(|bit| group * WORD_ROWS + bit);
-            marked.for_each(|word| spans.push(std::mem::take(&mut words[word]).span(word)));
+        for (index, block) in self.blocks.iter_mut().enumerate().filter(|(_, block)| block.summary.get() != 0) {
+            spans.extend(set_bits(block.summary.take()).map(|word| Span {
+                word: (index * BLOCK_WORDS + word) as u32,
+                dirty: block.dirty[word].take(),
+                added: std::mem::take(&mut block.added[word]),
+            }));
         }
         self.any.set(false);
     }
 
     #[cold]
     fn grow_to(&mut self, rows: usize) {
-        self.words.resize(rows.div_ceil(WORD_ROWS), Word::default());
-        self.summary.resize(self.words.len().div_ceil(WORD_ROWS), Cell::new(0));
-    }
-}
-
-impl Word {
-    #[inline]
-    fn span(&self, word: usize) -> Span {
-        Span { word: word as u32, dirty: self.dirty.get(), added: self.added }
+        let clean = || Block { summary: Cell::new(0), dirty: [0; BLOCK_WORDS].map(Cell::new), added: [0; BLOCK_WORDS] };
+        self.blocks.resize_with(rows.div_ceil(BLOCK_ROWS), clean);
     }
 }

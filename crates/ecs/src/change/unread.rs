@@ -53,10 +53,11 @@ impl Iterator for Span {
 /// The positions of a word's set bits, from the lowest.
 #[inline]
 pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
+    // Counted first, so that a vector can make room once.
+    (0..word.count_ones()).map(move |_| {
+        let bit = word.trailing_zeros() as usize % WORD_ROWS;
+        word &= word.wrapping_sub(1);
+        bit
     })
 }
 

@@ -1,7 +1,75 @@
-//! A table of rows, as in js-framework-benchmark.
+//! The table of js-framework-benchmark, rendered into a host that only counts.
 
-use crate::harness::Workload;
+mod dioxus;
+mod library;
+mod ours;
+
+use self::dioxus::{OneComponent, ComponentPerRow};
+use crate::harness::{Contender, OURS, Workload, digest, seeded, time};
+use library::{Library, Row};
+use ours::Mirrorset;
+
+const ROWS: usize = 10_000;
+
+#[derive(Clone, Copy)]
+enum Operation {
+    Create,
+    Update,
+    Select,
+    Swap,
+    Remove,
+    Clear,
+}
 
 pub fn workloads() -> Vec<Workload> {
-    Vec::new()
+    let workload = |name, about, operation| {
+        let contenders = move || {
+            vec![
+                enter::<Mirrorset>(OURS, operation),
+                enter::<OneComponent>("dioxus", operation),
+                enter::<ComponentPerRow>("dioxus", operation),
+            ]
+        };
+        Workload::new(name, about, contenders).rounds(10)
+    };
+    vec![
+        workload("table_create", "create 10,000 rows", Operation::Create),
+        workload("table_update", "change the label of every tenth row", Operation::Update),
+        workload("table_select", "highlight another row", Operation::Select),
+        workload("table_swap", "swap the second row and the second last", Operation::Swap),
+        workload("table_remove", "remove one row", Operation::Remove),
+        workload("table_clear", "remove every row", Operation::Clear),
+    ]
+}
+
+fn rows() -> Vec<Row> {
+    const WORDS: [[&str; 4]; 3] =
+        [["quiet", "enormous", "old", "spare"], ["red", "teal", "crimson", "grey"], ["ship", "station", "probe", "buoy"]];
+    let mut rng = seeded();
+    (1..=ROWS as u32).map(|id| Row { id, label: WORDS.map(|words| words[rng.usize(..4)]).join(" ") }).collect()
+}
+
+/// Each round starts from a new table. The small operations are repeated on it.
+fn enter<L: Library>(name: &'static str, operation: Operation) -> Contender {
+    const REPEATS: usize = 20;
+    let mut rng = seeded();
+    let round = move |table: &mut L| {
+        *table = L::new();
+        let rows = rows();
+        let created = time(1, || table.append(rows));
+        let calls = table.tally().calls;
+        let mut repeat = |step: &mut dyn FnMut(&mut L)| time(REPEATS, || (0..REPEATS).for_each(|_| step(table)));
+        let elapsed = match operation {
+            Operation::Create => return created,
+            Operation::Update => repeat(&mut L::update),
+            Operation::Select => repeat(&mut |table| table.select(rng.usize(..ROWS))),
+            Operation::Swap => repeat(&mut |table| table.swap(1, ROWS - 2)),
+            Operation::Remove => repeat(&mut |table| table.remove(rng.usize(..ROWS - REPEATS))),
+            Operation::Clear => time(1, || table.clear()),
+        };
+        assert!(table.tally().calls > calls, "{name} told its host nothing");
+        elapsed
+    };
+    let state = |table: &mut L| digest([(table.rows(), table.tally().text_bytes)]);
+    Contender::new(name, L::new(), round, state)
 }
