@@ -89,6 +89,7 @@ impl Rows {
         self.owners.extend_from_slice(batch.entities);
         if batch.extent <= self.flat.len() || self.try_flatten(batch.extent) {
             batch.scatter(&mut self.flat, |entity, position| Slot::new(entity, start + position));
+            self.pad_flat_to(batch.extent);
         } else {
             (start..).zip(batch.entities).for_each(|(row, &entity)| self.point(entity, row));
         }
@@ -125,6 +126,7 @@ impl Rows {
     #[cold]
     fn distant_slot_mut(&mut self, index: usize) -> &mut Slot {
         if self.try_flatten(index + 1) {
+            self.pad_flat_to(index + 1);
             return &mut self.flat[index];
         }
         let page = index / PAGE_SLOTS;
@@ -134,18 +136,21 @@ impl Rows {
         &mut self.pages[page].get_or_insert_with(|| Box::new([Slot::default(); PAGE_SLOTS]))[index % PAGE_SLOTS]
     }
 
-    /// Grows the flat table over `extent` slots and every page, if there are rows enough to fill it.
+    /// Moves every page into the flat table and reserves `extent` slots there, if there are rows
+    /// enough to fill it.
     fn try_flatten(&mut self, extent: usize) -> bool {
-        let pages = extent.div_ceil(PAGE_SLOTS).max(self.pages.len());
-        if (pages - 1) * PAGE_SLOTS > self.owners.len() * MAX_SPREAD {
+        let length = extent.next_multiple_of(PAGE_SLOTS).max(self.pages.len() * PAGE_SLOTS);
+        if length > self.owners.len() * MAX_SPREAD + PAGE_SLOTS {
             return false;
         }
-        self.flat.resize(pages * PAGE_SLOTS, Slot::default());
-        for (slots, page) in self.flat.as_chunks_mut().0.iter_mut().zip(std::mem::take(&mut self.pages)) {
-            if let Some(page) = page {
-                *slots = *page;
-            }
+        self.flat.reserve(length - self.flat.len());
+        for page in std::mem::take(&mut self.pages).into_iter().skip(self.flat.len() / PAGE_SLOTS) {
+            self.flat.extend(page.map_or([Slot::default(); PAGE_SLOTS], |page| *page));
         }
         true
+    }
+
+    fn pad_flat_to(&mut self, extent: usize) {
+        self.flat.resize(extent.next_multiple_of(PAGE_SLOTS).max(self.flat.len()), Slot::default());
     }
 }

@@ -21,14 +21,17 @@ impl<'a> Batch<'a> {
         Self { entities, extent: highest.map_or(0, |highest| highest.index() as usize + 1), is_run: strays == 0 }
     }
 
-    /// Sets each entity's slot in a table that reaches `extent`, from the entity and its position.
+    /// Sets each entity's slot in a table, from the entity and its position. The table grows to
+    /// `extent` if need be.
     #[inline]
-    pub(crate) fn scatter<T>(self, table: &mut [T], value: impl Fn(Entity, usize) -> T) {
+    pub(crate) fn scatter<T: Clone + Default>(self, table: &mut Vec<T>, value: impl Fn(Entity, usize) -> T) {
         let values = self.entities.iter().enumerate().map(|(position, &entity)| value(entity, position));
-        if self.is_run {
-            let run = &mut table[self.extent - self.entities.len()..self.extent];
-            run.iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
+        if self.is_run && table.len() <= self.extent {
+            table.resize(self.extent - self.entities.len(), T::default());
+            table.extend(values);
         } else {
+            table.resize(self.extent.max(table.len()), T::default());
+            let table = table.as_mut_slice();
             self.entities.iter().zip(values).for_each(|(entity, value)| table[entity.index() as usize] = value);
         }
     }

@@ -55,10 +55,7 @@ impl Records {
 
     /// Activates new entities that all have rows in the same columns.
     pub(crate) fn activate_all(&mut self, batch: Batch<'_>, columns: &[usize]) {
-        let Batch { entities, extent, .. } = batch;
-        if extent > self.slots.len() {
-            self.slots.resize(extent, Record::default());
-        }
+        let entities = batch.entities;
         let inline = columns.iter().filter(|&&column| column < INLINE_COLUMNS);
         let bits = inline.fold(0, |bits, column| bits | 1 << column);
         batch.scatter(&mut self.slots, |entity, _| Record { generation: entity.generation(), columns: bits });
