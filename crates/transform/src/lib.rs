@@ -14,9 +14,11 @@ mod transform;
 mod axes;
 mod global;
 
+mod frames;
 mod propagate;
 mod reparent;
 
+pub use frames::{Frame, Frames};
 pub use glam;
 pub use global::GlobalTransform;
 pub use inherit::Inherit;

@@ -1,5 +1,5 @@
 use mirrorset::prelude::*;
-use mirrorset::transform::{GlobalTransform, Inherit, ReparentError, reparent_in_place};
+use mirrorset::transform::{Frames, GlobalTransform, Inherit, ReparentError, reparent_in_place};
 use mirrorset_tests::seeded;
 use proptest::prelude::*;
 
@@ -74,5 +74,23 @@ proptest! {
         let frame = parent.inherit(Some(&top.into()));
         let local = Transform::from(frame.local_pose(pose, own.scale).unwrap()).with_scale(own.scale);
         assert_near(local.inherit(Some(&frame)).pose(), pose);
+    }
+
+    #[test]
+    fn an_edit_in_world_space_reads_back(parent in any_transform(), own in any_transform(), wanted in any_transform()) {
+        let mut world = World::new();
+        let parent = world.spawn((parent,));
+        let pivot = spawn_under(&mut world, parent, ());
+        let object = spawn_under(&mut world, pivot, (own,));
+        let frame = Frames::new().of(&world, object);
+        prop_assert_eq!((frame.depth(), frame.to_world(own)), (2, place(&world, object).to_transform()));
+        prop_assert_eq!(frame.edit_in_world(own, |_| {}), Some(own));
+
+        let posed = frame.edit_in_world(own, |place| place.set_pose(wanted.pose())).unwrap();
+        assert_near(frame.to_world(posed).pose(), wanted.pose());
+        prop_assert_eq!(posed.scale, own.scale);
+
+        let whole = frame.to_world(frame.edit_in_world(own, |place| *place = wanted).unwrap());
+        prop_assert!(whole.to_affine().abs_diff_eq(wanted.to_affine(), 1e-3), "{whole:?}");
     }
 }
