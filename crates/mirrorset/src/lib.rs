@@ -23,6 +23,11 @@ pub mod prelude {
         ChangeKind, ChangeReader, ChildOf, Commands, DiffReader, Entity, Has, Mut, OnDespawn, Or, Parent, Relation,
         With, Without, World, WorldError,
     };
+    pub use mirrorset_reconcile::mock::MockHost;
+    pub use mirrorset_reconcile::{
+        Conflict, Context, Count, Exit, Exiting, Item, Link, Lost, NodeRef, Prop, Res, Rule, Signal, Template,
+        TotalOrder, Verdict, Via, View, ViewError,
+    };
     pub use mirrorset_transform::glam::{Quat, Vec2, Vec3};
     pub use mirrorset_transform::{Pose, Transform};
 }

@@ -1,0 +1,70 @@
+//! The choices that a two-way binding leaves to its author.
+
+use std::fmt;
+
+/// What a two-way binding's setter makes of the host's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The world took it. The host keeps its own spelling, such as `1.` for 1.
+    Accept,
+    /// The world took it, and the host is to show the world's version, such as a clamped one.
+    Rewrite,
+    /// The world is unchanged, and the host returns to the world's value.
+    Refuse,
+    /// The world is unchanged, and the host is left alone: the user has not finished.
+    Draft,
+}
+
+/// What a setter may return: `()` accepts, a `Result` refuses on `Err`, and a [`Verdict`] says more.
+pub trait IntoVerdict {
+    /// The verdict that this stands for.
+    fn into_verdict(self) -> Verdict;
+}
+
+impl IntoVerdict for Verdict {
+    fn into_verdict(self) -> Verdict {
+        self
+    }
+}
+
+impl IntoVerdict for () {
+    fn into_verdict(self) -> Verdict {
+        Verdict::Accept
+    }
+}
+
+impl<T: IntoVerdict, E> IntoVerdict for Result<T, E> {
+    fn into_verdict(self) -> Verdict {
+        self.map_or(Verdict::Refuse, T::into_verdict)
+    }
+}
+
+/// What a two-way binding does when the world and the host have both changed since they agreed.
+#[non_exhaustive]
+pub enum Conflict<V> {
+    /// The world's value goes to the host, so a teleport survives.
+    WorldWins,
+    /// The host's value goes to the world.
+    HostWins,
+    /// Both take the result of `merge(agreed, world, host)`.
+    Merge(fn(&V, &V, &V) -> V),
+}
+
+impl<V> Clone for Conflict<V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<V> Copy for Conflict<V> {}
+
+impl<V> fmt::Debug for Conflict<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WorldWins => "WorldWins",
+            Self::HostWins => "HostWins",
+            Self::Merge(_) => "Merge",
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! A property that holds another node.
+
+use mirrorset_ecs::Entity;
+
+use super::BindingRecipe;
+use super::one_way::scoped;
+use crate::host::{NodeId, Property, Set};
+use crate::input::{Input, Scope, dependencies_of};
+use crate::stage::{BlockRole, RowId, Stage};
+use crate::watch::Dependencies;
+
+/// A node of the same view, named by its entity. While there is no such node, the property is cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NodeRef {
+    /// `None` for the entity of the node that refers.
+    entity: Option<Entity>,
+    label: Option<&'static str>,
+}
+
+impl NodeRef {
+    /// An entity's root node, under the first rule that shows it.
+    pub const fn root(entity: Entity) -> Self {
+        Self { entity: Some(entity), label: None }
+    }
+
+    /// The node of an entity that has this [label](crate::Template::label), outside any keyed list.
+    pub const fn labelled(entity: Entity, label: &'static str) -> Self {
+        Self { entity: Some(entity), label: Some(label) }
+    }
+
+    /// The nearest node with this [label](crate::Template::label) among the referring entity's own.
+    pub const fn own(label: &'static str) -> Self {
+        Self { entity: None, label: Some(label) }
+    }
+
+    /// `from` is the row that refers.
+    pub(crate) fn resolve(self, stage: &Stage, from: Option<RowId>) -> Option<NodeId> {
+        let entity = self.entity.or_else(|| Some(stage.row(from?).entity))?;
+        let nearby = from.filter(|_| self.entity.is_none()).into_iter().flat_map(|row| stage.lineage(row));
+        let anywhere = stage.blocks.iter().enumerate().filter(|(_, block)| !block.role.repeats());
+        let anywhere = anywhere.filter_map(|(index, block)| Some(RowId { block: index, row: block.live_row(entity)? }));
+        nearby.chain(anywhere).find_map(|row| {
+            let block = &stage.blocks[row.block];
+            let part = match self.label {
+                None => matches!(block.role, BlockRole::Rule).then_some(0),
+                label => block.parts.iter().position(|part| part.label == label),
+            };
+            stage.node(row, part? as u32)
+        })
+    }
+}
+
+pub(crate) fn reference<H: Set<P>, I: Input, P: Property<Value = NodeId>>(
+    key: P,
+    target_of: impl Fn(I::Value<'_>) -> Option<NodeRef> + 'static,
+) -> BindingRecipe<H> {
+    let dependencies = Dependencies { nodes: true, ..dependencies_of::<I>() };
+    scoped::<H, I, P>(key, dependencies, move |input, scope: &mut Scope<'_>| {
+        let target = target_of(input)?;
+        scope.visited.extend(target.entity.or(scope.row.map(|row| scope.stage.row(row).entity)));
+        target.resolve(scope.stage, scope.row)
+    })
+}

@@ -1,0 +1,1 @@
+//! Two-way bindings of `Transform` in world space.

@@ -1,0 +1,116 @@
+//! What a handler can see and do.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use mirrorset_ecs::{Bundle, Commands, Component, Entity, World};
+
+use crate::host::{NodeId, PushId};
+use crate::stage::{RowId, Stage};
+
+/// What a handler asks of the view.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Requests {
+    pub(crate) bubble: bool,
+    pub(crate) release: bool,
+    pub(crate) discard_drafts: bool,
+}
+
+/// A handler's access to the world. It reads at once; its changes are made as soon as it returns, so
+/// the next handler sees them.
+pub struct Context<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) commands: &'a mut Commands,
+    pub(crate) stage: &'a Stage,
+    /// The entities of nodes that are gone, while a report could still name them.
+    pub(crate) departed: &'a HashMap<NodeId, (Entity, PushId)>,
+    pub(crate) row: RowId,
+    pub(crate) target: RowId,
+    pub(crate) requests: Requests,
+}
+
+impl<'a> Context<'a> {
+    /// The entity whose node has the handler. It is [`Entity::DANGLING`] if the rule has no entity,
+    /// or if the entity was despawned and its node is exiting.
+    pub fn entity(&self) -> Entity {
+        self.entity_at(self.row)
+    }
+
+    /// The entity whose node the event began at, which differs once it has bubbled.
+    pub fn target(&self) -> Entity {
+        self.entity_at(self.target)
+    }
+
+    /// The entity of a node that a payload names, even if that node has just been destroyed.
+    pub fn entity_of(&self, node: NodeId) -> Option<Entity> {
+        let mounted = self.stage.origin_of(node).map(|origin| self.stage.row(origin.row()).entity);
+        mounted.or_else(|| Some(self.departed.get(&node)?.0)).filter(|&entity| entity != Entity::DANGLING)
+    }
+
+    /// The item of the nearest keyed list of `T` around the node that the event began at.
+    pub fn item<T: 'static>(&self) -> Option<&'a T> {
+        self.stage.item(self.target)
+    }
+
+    /// The world, to read.
+    pub fn world(&self) -> &'a World {
+        self.world
+    }
+
+    /// A component of [`Context::entity`].
+    pub fn get<T: Component>(&self) -> Option<&'a T> {
+        self.world.get(self.entity())
+    }
+
+    /// The queue for any change to the world.
+    pub fn commands(&mut self) -> &mut Commands {
+        self.commands
+    }
+
+    /// Despawns [`Context::entity`], if it is still alive.
+    pub fn despawn(&mut self) {
+        let entity = self.entity();
+        self.commands.run("despawn", move |world| if world.contains(entity) { world.despawn(entity) } else { Ok(()) });
+    }
+
+    /// Gives [`Context::entity`] a tuple of components.
+    pub fn insert(&mut self, components: impl Bundle) {
+        self.commands.insert(self.entity(), components);
+    }
+
+    /// Takes a component from [`Context::entity`].
+    pub fn remove<T: Component>(&mut self) {
+        self.commands.remove::<T>(self.entity());
+    }
+
+    /// Edits a component of [`Context::entity`].
+    pub fn update<T: Component>(&mut self, edit: impl FnOnce(&mut T) + Send + 'static) {
+        self.commands.update(self.entity(), edit);
+    }
+
+    /// Passes the event on to the nearest node above that handles it.
+    pub fn bubble(&mut self) {
+        self.requests.bubble = true;
+    }
+
+    /// Ends the node's exit, if it is in one.
+    pub fn release(&mut self) {
+        self.requests.release = true;
+    }
+
+    /// Makes the node's two-way properties show the world's values again, as when a field loses focus.
+    pub fn discard_drafts(&mut self) {
+        self.requests.discard_drafts = true;
+    }
+
+    fn entity_at(&self, row: RowId) -> Entity {
+        let root = self.stage.row(self.stage.root_row(row));
+        if root.orphaned { Entity::DANGLING } else { root.entity }
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context").field("entity", &self.entity()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,19 @@
+//! What a host implements, and what it tells a view.
+
+mod error;
+mod inspect;
+mod key;
+mod node;
+mod report;
+mod traits;
+
+pub use error::{HostError, HostResult};
+pub(crate) use inspect::{Described, exact};
+pub use inspect::{Description, Inspect};
+pub(crate) use key::AnyData;
+pub use key::{Data, Event, Prop, Property, Signal, same};
+pub(crate) use node::NodeKey;
+pub use node::{NodeId, NodeMap, PushId};
+pub(crate) use report::{News, Receiver};
+pub use report::{Report, ReportQueue, Sink};
+pub use traits::{Cause, ChildOrder, Get, Host, Listen, Set};

@@ -1,0 +1,69 @@
+//! The inputs that are query terms too.
+
+use mirrorset_ecs::{Component, Entity, Has, Parent, Query, Relation, Source, With, Without, World};
+
+use super::{Read, Scope};
+use crate::watch::{Dependencies, Reach};
+
+macro_rules! impl_term_input {
+    ($T:ident: $Bound:ident, $Term:ty => $Value:ty, $source:ident, $reach:ident, needs_a_row: $needs:literal) => {
+        impl<$T: $Bound> Read for $Term {
+            type Value<'w> = $Value;
+            type Columns<'w> = Query<'w, Self>;
+            const NEEDS_A_ROW: bool = $needs;
+
+            fn depend(dependencies: &mut Dependencies, linked: bool) {
+                dependencies.add(Source::$source::<$T>(), if linked { Reach::Linked } else { Reach::$reach });
+            }
+
+            #[inline]
+            fn columns(world: &World) -> Self::Columns<'_> {
+                world.query()
+            }
+
+            #[inline]
+            fn read<'w>(query: &Self::Columns<'w>, _: &mut Scope<'w>, entity: Entity) -> Option<Self::Value<'w>> {
+                query.get(entity)
+            }
+        }
+    };
+}
+
+impl_term_input!(T: Component, &'static T => &'w T, component, Own, needs_a_row: true);
+impl_term_input!(T: Component, With<T> => (), component, Presence, needs_a_row: true);
+impl_term_input!(T: Component, Without<T> => (), component, Presence, needs_a_row: false);
+impl_term_input!(T: Component, Has<T> => bool, component, Presence, needs_a_row: false);
+impl_term_input!(R: Relation, Parent<R> => Entity, relation, Own, needs_a_row: true);
+
+impl Read for Entity {
+    type Value<'w> = Self;
+    type Columns<'w> = ();
+
+    fn depend(_: &mut Dependencies, _: bool) {}
+
+    fn columns(_: &World) {}
+
+    #[inline]
+    fn read<'w>((): &Self::Columns<'w>, _: &mut Scope<'w>, entity: Entity) -> Option<Self::Value<'w>> {
+        (entity != Self::DANGLING).then_some(entity)
+    }
+}
+
+impl<I: Read> Read for Option<I> {
+    type Value<'w> = Option<I::Value<'w>>;
+    type Columns<'w> = I::Columns<'w>;
+
+    fn depend(dependencies: &mut Dependencies, linked: bool) {
+        I::depend(dependencies, linked);
+    }
+
+    #[inline]
+    fn columns(world: &World) -> Self::Columns<'_> {
+        I::columns(world)
+    }
+
+    #[inline]
+    fn read<'w>(columns: &Self::Columns<'w>, scope: &mut Scope<'w>, entity: Entity) -> Option<Self::Value<'w>> {
+        Some(I::read(columns, scope, entity))
+    }
+}

@@ -1,0 +1,91 @@
+//! The inputs that do not come from the entity.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+use mirrorset_ecs::{Component, Entity, ReadOnlyTerm, Source, World};
+
+use super::{Read, Scope};
+use crate::stage::Presence;
+use crate::watch::{Dependencies, Filter, Reach};
+
+/// The [`Input`](super::Input) for the resource `T`. A change makes every node that reads it due.
+#[derive(Debug)]
+pub struct Res<T>(PhantomData<fn() -> T>);
+
+/// The [`Input`](super::Input) for the number of entities that match the query `F`. The view keeps
+/// the count up to date from changes, and never counts afresh.
+#[derive(Debug)]
+pub struct Count<F>(PhantomData<fn() -> F>);
+
+/// The [`Input`](super::Input) for the item of the nearest [keyed list](crate::Template::list) of `T`.
+#[derive(Debug)]
+pub struct Item<T>(PhantomData<fn() -> T>);
+
+/// The [`Input`](super::Input) for whether the node is in its [exit](crate::Rule::exit). Other
+/// bindings stand still during an exit; one that reads this runs, if its other inputs are there.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Exiting;
+
+impl<T: Component> Read for Res<T> {
+    type Value<'w> = &'w T;
+    type Columns<'w> = Option<&'w T>;
+
+    fn depend(dependencies: &mut Dependencies, _: bool) {
+        dependencies.add(Source::resource::<T>(), Reach::Global);
+    }
+
+    fn columns(world: &World) -> Self::Columns<'_> {
+        world.resource()
+    }
+
+    #[inline]
+    fn read<'w>(resource: &Self::Columns<'w>, _: &mut Scope<'w>, _: Entity) -> Option<Self::Value<'w>> {
+        *resource
+    }
+}
+
+impl<F: ReadOnlyTerm + 'static> Read for Count<F> {
+    type Value<'w> = usize;
+    type Columns<'w> = ();
+
+    fn depend(dependencies: &mut Dependencies, _: bool) {
+        dependencies.counts.push(Filter::of::<F>());
+    }
+
+    fn columns(_: &World) {}
+
+    fn read<'w>((): &Self::Columns<'w>, scope: &mut Scope<'w>, _: Entity) -> Option<Self::Value<'w>> {
+        scope.tallies.iter().find(|tally| tally.filter.id == TypeId::of::<F>()).map(|tally| tally.members.len())
+    }
+}
+
+impl<T: 'static> Read for Item<T> {
+    type Value<'w> = &'w T;
+    type Columns<'w> = ();
+
+    // The list makes an item's row stale when the item changes.
+    fn depend(_: &mut Dependencies, _: bool) {}
+
+    fn columns(_: &World) {}
+
+    fn read<'w>((): &Self::Columns<'w>, scope: &mut Scope<'w>, _: Entity) -> Option<Self::Value<'w>> {
+        scope.stage.item(scope.row?)
+    }
+}
+
+impl Read for Exiting {
+    type Value<'w> = bool;
+    type Columns<'w> = ();
+
+    fn depend(dependencies: &mut Dependencies, _: bool) {
+        dependencies.exit = true;
+    }
+
+    fn columns(_: &World) {}
+
+    fn read<'w>((): &Self::Columns<'w>, scope: &mut Scope<'w>, _: Entity) -> Option<Self::Value<'w>> {
+        Some(scope.row.is_some_and(|row| scope.stage.row(row).presence == Presence::Exiting))
+    }
+}

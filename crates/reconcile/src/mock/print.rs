@@ -1,0 +1,108 @@
+//! The tree as text, and paths into it.
+
+use std::fmt;
+
+use super::{Instance, MockTree};
+use crate::host::{AnyData, Data, NodeId};
+use crate::text::{kind_label, path_segment, split_path, stable};
+
+impl<K: Data> MockTree<K> {
+    /// The instance at a path from the root, such as `Ship/Hull`. See [`MockTree::find_from`].
+    pub fn find(&self, path: &str) -> Option<Instance> {
+        self.find_from(self.root(), path)
+    }
+
+    /// The instance at a path from another. Each step is a child's name, or its kind if it has no
+    /// name. `row[2]` is the third such child, and `row` the first. A step that holds `/` or `[` goes
+    /// in quotes, as [`MockTree::path`] writes it.
+    pub fn find_from(&self, start: Instance, path: &str) -> Option<Instance> {
+        self.follow(start, path).ok()
+    }
+
+    /// The path that [`MockTree::find`] takes to an instance. Costs the siblings along the way.
+    pub fn path(&self, instance: Instance) -> String {
+        let steps = std::iter::once(instance).chain(self.ancestors(instance)).filter(|&step| step != self.root());
+        let mut segments: Vec<String> = steps
+            .map(|step| {
+                let label = self.label(step);
+                let siblings = self.parent(step).into_iter().flat_map(|parent| self.children(parent));
+                path_segment(
+                    &label,
+                    siblings
+                        .take_while(|&sibling| sibling != step)
+                        .filter(|&sibling| self.label(sibling) == label)
+                        .count(),
+                )
+            })
+            .collect();
+        segments.reverse();
+        segments.join("/")
+    }
+
+    /// An instance and its subtree, printed as the whole tree is.
+    pub fn subtree_text(&self, top: Instance) -> String {
+        self.lines(top).map(|line| line + "\n").collect()
+    }
+
+    /// The end of a path, or else the last instance on it that exists.
+    pub(crate) fn follow(&self, start: Instance, path: &str) -> Result<Instance, Instance> {
+        split_path(path).try_fold(start, |parent, (label, skipped)| {
+            let is_meant = |&child: &Instance| {
+                let own = self.label(child);
+                own == label || path_segment(&own, 0) == label
+            };
+            self.children(parent).filter(is_meant).nth(skipped).ok_or(parent)
+        })
+    }
+
+    pub(crate) fn lines(&self, top: Instance) -> impl Iterator<Item = String> {
+        let mut path = Vec::new();
+        let shown = (top != self.root() && self.contains(top)).then_some(top).into_iter().chain(self.descendants(top));
+        shown.map(move |instance| {
+            while path.pop_if(|above| Some(*above) != self.parent(instance)).is_some() {}
+            let indent = "  ".repeat(path.len());
+            path.push(instance);
+            indent + &self.line(instance)
+        })
+    }
+
+    fn label(&self, instance: Instance) -> String {
+        self.name(instance)
+            .map_or_else(|| self.kind(instance).map_or_else(String::new, |kind| kind_label(kind)), str::to_owned)
+    }
+
+    fn line(&self, instance: Instance) -> String {
+        let object = &self.objects[instance.0];
+        let kind = object.kind.as_ref().map(|kind| kind_label(kind));
+        let name = self.name(instance);
+        let properties = object
+            .properties
+            .iter()
+            .filter(|entry| !(entry.is_name && entry.value.as_text() == name && name.is_some()));
+        let mut properties: Vec<String> =
+            properties.map(|entry| format!("{}={}", stable(&entry.key), self.value_text(&*entry.value))).collect();
+        properties.sort_unstable();
+        kind.into_iter().chain(name.map(|name| stable(&name))).chain(properties).collect::<Vec<_>>().join(" ")
+    }
+
+    fn value_text(&self, value: &dyn AnyData) -> String {
+        let target = match (value.downcast::<NodeId>(), value.downcast::<Instance>()) {
+            (Some(&node), _) => self.instance(node),
+            (_, Some(&instance)) => Some(instance).filter(|&instance| self.contains(instance)),
+            _ => return stable(value),
+        };
+        format!("<{}>", target.map_or_else(|| "destroyed".to_owned(), |target| self.path(target)))
+    }
+}
+
+impl<K: Data> fmt::Display for MockTree<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines(self.root()).try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+impl<K: Data> fmt::Debug for MockTree<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

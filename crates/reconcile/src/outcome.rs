@@ -1,0 +1,182 @@
+//! What a pull or push did, and what went wrong in it.
+
+use std::error::Error;
+use std::fmt;
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use mirrorset_ecs::{Entity, Rejected, WorldError};
+
+use crate::host::HostError;
+
+/// How much work a pull, push or settle did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Activity {
+    /// Operations sent to the host.
+    pub operations: usize,
+    /// Bindings evaluated, one for each node.
+    pub evaluations: usize,
+    /// Reports taken from the host.
+    pub reports: usize,
+    /// Handlers run.
+    pub handlers: usize,
+    /// Values that two-way bindings wrote to the world.
+    pub write_backs: usize,
+}
+
+impl Activity {
+    /// Whether nothing passed between the view and its host.
+    pub fn is_quiet(&self) -> bool {
+        self.operations == 0 && self.reports == 0
+    }
+}
+
+impl AddAssign for Activity {
+    fn add_assign(&mut self, other: Self) {
+        self.operations += other.operations;
+        self.evaluations += other.evaluations;
+        self.reports += other.reports;
+        self.handlers += other.handlers;
+        self.write_backs += other.write_backs;
+    }
+}
+
+/// One thing that went wrong.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The name of the rule concerned.
+    pub rule: Option<Arc<str>>,
+    /// The entity concerned.
+    pub entity: Option<Entity>,
+    /// The node concerned, by its kind.
+    pub node: Option<Arc<str>>,
+    /// What happened.
+    pub problem: Problem,
+}
+
+/// What happened in a [`Fault`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Problem {
+    /// The host refused an operation. The next push tries again.
+    #[non_exhaustive]
+    Host {
+        /// The operation, with its key if it has one.
+        operation: String,
+        /// The host's reason.
+        error: HostError,
+    },
+    /// The world refused a command that a handler queued.
+    Command(Rejected),
+    /// The view was used with another world.
+    World(WorldError),
+    /// Two items of a keyed list have this key. The first is shown.
+    DuplicateKey(String),
+    /// The host lost the node this many times in quick succession, so it stays unmounted.
+    RemountLimit(u32),
+    /// A pull had this many events beyond the view's limit, and dropped them.
+    EventOverflow(usize),
+    /// A settle was not quiet within its limit. These bindings and handlers were still at work.
+    Unsettled(Vec<String>),
+    /// A rule or portal goes inside the container of this name, but no template declares it.
+    UnknownContainer(String),
+    /// A container or slot of this name is declared twice, so its members would have two homes.
+    DuplicateName(String),
+    /// A container or slot of this name is in a template that can be mounted many times over.
+    RepeatedName(String),
+    /// The container of this name is inside itself, so nothing in it can be shown.
+    ContainerCycle(String),
+    /// A rule takes its order from a relation, and from a sort key or window too.
+    TwoOrders,
+}
+
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self { rule: None, entity: None, node: None, problem }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let whose = [
+            self.rule.as_ref().map(|rule| format!("rule {rule:?}")),
+            self.entity.map(|entity| format!("entity {entity}")),
+            self.node.as_ref().map(|node| format!("node {node}")),
+        ];
+        match whose.into_iter().flatten().collect::<Vec<_>>().join(", ").as_str() {
+            "" => self.problem.fmt(f),
+            whose => write!(f, "{whose}: {}", self.problem),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Host { operation, error } => write!(f, "{operation} failed: {error}"),
+            Self::Command(rejected) => rejected.fmt(f),
+            Self::World(error) => error.fmt(f),
+            Self::DuplicateKey(key) => write!(f, "two items of a list have the key {key}; only the first is shown"),
+            Self::RemountLimit(losses) => {
+                write!(f, "the host lost it {losses} times in a row; it stays unmounted until `View::remount`")
+            }
+            Self::EventOverflow(dropped) => {
+                write!(f, "{dropped} events past the limit were dropped; raise it with `View::set_event_limit`")
+            }
+            Self::Unsettled(active) if active.is_empty() => {
+                f.write_str("the view did not settle: the host keeps reporting")
+            }
+            Self::Unsettled(active) => write!(f, "the view did not settle; still at work: {}", active.join("; ")),
+            Self::UnknownContainer(name) => {
+                write!(f, "no template declares the container {name:?}; add one with `Template::container`")
+            }
+            Self::DuplicateName(name) => write!(f, "the container or slot {name:?} is declared twice; rename one"),
+            Self::RepeatedName(name) => write!(
+                f,
+                "{name:?} could be mounted many times: a container belongs in a `Rule::once`, and neither a \
+                 container nor a slot in a keyed list"
+            ),
+            Self::ContainerCycle(name) => write!(f, "the container {name:?} is inside itself"),
+            Self::TwoOrders => f.write_str("a nested rule takes its order from the relation; drop the sort or window"),
+        }
+    }
+}
+
+/// All that went wrong in one call to a view. The rest of the call's work was done.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct ViewError {
+    /// At least one, in the order in which they happened.
+    pub faults: Vec<Fault>,
+    /// The work that the call did.
+    pub activity: Activity,
+}
+
+impl From<Fault> for ViewError {
+    fn from(fault: Fault) -> Self {
+        Self { faults: vec![fault], activity: Activity::default() }
+    }
+}
+
+impl fmt::Display for ViewError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 8;
+        let lines: Vec<String> = self.faults.iter().take(SHOWN).map(Fault::to_string).collect();
+        f.write_str(&lines.join("\n"))?;
+        match self.faults.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            more => write!(f, "\nand {more} more"),
+        }
+    }
+}
+
+/// The same as `Display`, since `unwrap` and a `main` that returns an error print this form.
+impl fmt::Debug for ViewError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Error for ViewError {}

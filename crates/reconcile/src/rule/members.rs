@@ -1,0 +1,271 @@
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use mirrorset_ecs::{Entity, World};
+
+use super::declaration::Selection;
+use super::ranking::Ranking;
+use super::{Exit, Nests};
+use crate::input::Scope;
+use crate::stage::{Presence, RowId, Stage};
+use crate::watch::{WatchId, Watchers};
+
+/// A node that lasts more pushes than this was not part of a remount loop.
+const SURVIVAL_PUSHES: u64 = 8;
+
+/// What a rule works on during a push.
+pub(crate) struct Turn<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) stage: &'a mut Stage,
+    pub(crate) watchers: &'a mut Watchers,
+    pub(crate) nests: &'a mut Nests,
+    /// How many pushes there have been.
+    pub(crate) now: u64,
+}
+
+/// One rule in one view: decides which entities have rows in its block.
+pub(crate) struct Members {
+    pub(crate) selection: Selection,
+    pub(crate) block: usize,
+    /// The group spot in its container.
+    home: u32,
+    watch: WatchId,
+    window_watch: Option<WatchId>,
+    ranking: Option<Box<dyn Ranking>>,
+    /// Entities whose place in the sorted order is to be found.
+    unsorted: Vec<Entity>,
+    /// Live rows whose entity has been despawned.
+    orphans: Vec<u32>,
+    /// Rows to unmount without an exit.
+    dropped: Vec<u32>,
+    /// Exiting rows, each with the push at which it goes.
+    pub(crate) exits: BTreeMap<u32, u64>,
+    /// Entities that match, but are left unmounted after a loss.
+    pub(crate) benched: BTreeSet<Entity>,
+    /// How often in a row each entity was lost, and when last.
+    losses: HashMap<Entity, (u32, u64)>,
+    matches: Vec<bool>,
+}
+
+impl Members {
+    pub(crate) fn new(
+        selection: Selection,
+        block: usize,
+        home: u32,
+        watch: WatchId,
+        window_watch: Option<WatchId>,
+    ) -> Self {
+        let ranking = selection.ranking.as_ref().map(|build| build());
+        let (unsorted, orphans, dropped, exits, benched, losses, matches) = Default::default();
+        Self {
+            selection,
+            block,
+            home,
+            watch,
+            window_watch,
+            ranking,
+            unsorted,
+            orphans,
+            dropped,
+            exits,
+            benched,
+            losses,
+            matches,
+        }
+    }
+
+    /// Hears that an entity was despawned. `reissued` says that a restore has given its id to another.
+    #[inline]
+    pub(crate) fn note_despawn(&mut self, stage: &mut Stage, entity: Entity, reissued: bool) {
+        if reissued && self.selection.keeps_reissued_ids {
+            return;
+        }
+        if let Some(row) = self.row_of(stage, entity) {
+            stage.row_mut(row).orphaned = true;
+            self.orphans.push(row.row);
+        }
+        self.forgive(entity);
+    }
+
+    /// Gives up a row whose nodes the host has lost. Returns how often in a row, if that is too often.
+    pub(crate) fn note_loss(&mut self, row: u32, entity: Entity, now: u64) -> Option<u32> {
+        self.dropped.push(row);
+        let (count, last) = self.losses.entry(entity).or_default();
+        (*count, *last) = (if now - *last <= SURVIVAL_PUSHES { *count + 1 } else { 1 }, now);
+        (*count > self.selection.remount_limit).then_some(*count)
+    }
+
+    pub(crate) fn drop_row(&mut self, row: u32) {
+        self.dropped.push(row);
+    }
+
+    /// Lets a benched entity be mounted again, and says whether it was benched.
+    pub(crate) fn remount(&mut self, watchers: &mut Watchers, entity: Entity) -> bool {
+        watchers.get(self.watch).0.due.push(entity);
+        self.forgive(entity)
+    }
+
+    pub(crate) fn update(&mut self, turn: &mut Turn<'_>) {
+        self.dismiss(turn);
+        self.test_due(turn);
+        self.slide_window(turn);
+        let mut due = std::mem::take(&mut turn.watchers.get(self.watch).0.due);
+        for (position, &entity) in due.iter().enumerate() {
+            let shown = self.ranking.as_ref().map_or_else(|| self.matches[position], |ranking| ranking.shows(entity));
+            self.show(turn, entity, shown);
+        }
+        due.clear();
+        turn.watchers.get(self.watch).0.due = due;
+        self.sort(turn.stage);
+    }
+
+    /// The entity's row, live or exiting, unless that belongs to an earlier owner of the id.
+    #[inline]
+    fn row_of(&self, stage: &Stage, entity: Entity) -> Option<RowId> {
+        let block = &stage.blocks[self.block];
+        let row = block.rows_of(entity).find(|&row| !block.rows[row as usize].orphaned)?;
+        Some(RowId { block: self.block, row })
+    }
+
+    #[inline]
+    fn forgive(&mut self, entity: Entity) -> bool {
+        if !self.losses.is_empty() {
+            self.losses.remove(&entity);
+        }
+        self.benched.remove(&entity)
+    }
+
+    /// Deals with the rows that were told to go since the last push.
+    fn dismiss(&mut self, turn: &mut Turn<'_>) {
+        let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
+        self.dropped.extend(ended.map(|(&row, _)| row));
+        for position in 0..self.dropped.len() + self.orphans.len() {
+            let dropped = self.dropped.get(position);
+            let row = RowId {
+                block: self.block,
+                row: *dropped.unwrap_or_else(|| &self.orphans[position - self.dropped.len()]),
+            };
+            let (entity, presence) = (turn.stage.row(row).entity, turn.stage.row(row).presence);
+            turn.watchers.get(self.watch).0.due.push(entity);
+            match presence {
+                Presence::Live | Presence::Exiting if dropped.is_some() => self.unmount(turn, row),
+                Presence::Live => self.leave(turn, row),
+                Presence::Exiting | Presence::Vacant => {}
+            }
+        }
+        self.dropped.clear();
+        self.orphans.clear();
+    }
+
+    /// Sorts the entities that are due, and finds out which match. This is all of the user's code
+    /// that a rule runs, and it can be run again.
+    fn test_due(&mut self, turn: &mut Turn<'_>) {
+        let (watch, tallies) = turn.watchers.get(self.watch);
+        if std::mem::take(&mut watch.all_due) {
+            match self.selection.filter {
+                Some(filter) => (filter.collect)(turn.world, &mut watch.due),
+                None => watch.due.push(Entity::DANGLING),
+            }
+        }
+        watch.due.sort_unstable();
+        watch.due.dedup();
+        self.matches.clear();
+        match self.selection.filter {
+            Some(filter) => (filter.test)(turn.world, &watch.due, &mut self.matches),
+            None => self.matches.extend(watch.due.iter().map(|&entity| entity == Entity::DANGLING)),
+        }
+        if self.selection.tests.is_empty() && self.ranking.is_none() {
+            return;
+        }
+        for (&entity, matches) in watch.due.iter().zip(&mut self.matches) {
+            let mut scope = Scope::new(turn.stage, tallies, &mut watch.visited);
+            *matches =
+                *matches && self.selection.tests.iter().all(|test| test(turn.world, &mut scope, entity) == Some(true));
+            if self.ranking.as_mut().is_some_and(|ranking| ranking.update(turn.world, &mut scope, entity, *matches)) {
+                self.unsorted.push(entity);
+            }
+            watch.links.set(entity, scope.visited);
+        }
+    }
+
+    fn slide_window(&mut self, turn: &mut Turn<'_>) {
+        let Some(ranking) = &mut self.ranking else { return };
+        let window = self.selection.window.as_ref().zip(self.window_watch).map(|((positions, _), id)| {
+            let (watch, tallies) = turn.watchers.get(id);
+            let mut scope = Scope::new(turn.stage, tallies, &mut watch.visited);
+            let window = positions(turn.world, &mut scope, Entity::DANGLING).unwrap_or(0..0);
+            watch.links.set(Entity::DANGLING, scope.visited);
+            watch.clear();
+            window
+        });
+        let due = &mut turn.watchers.get(self.watch).0.due;
+        ranking.slide(window, due);
+    }
+
+    #[inline]
+    fn show(&mut self, turn: &mut Turn<'_>, entity: Entity, shown: bool) {
+        let row = self.row_of(turn.stage, entity);
+        let presence = row.map(|row| turn.stage.row(row).presence);
+        if !shown {
+            self.forgive(entity);
+            if let Some(row) = row.filter(|_| presence == Some(Presence::Live)) {
+                self.leave(turn, row);
+            }
+        } else if presence != Some(Presence::Live) && !self.benched.contains(&entity) {
+            let row = match row {
+                Some(exiting) => {
+                    self.exits.remove(&exiting.row);
+                    turn.stage.refresh(exiting, Presence::Live);
+                    exiting
+                }
+                None => turn.stage.mount(self.block, entity, 0),
+            };
+            turn.nests.arrived(turn.world, turn.stage, row);
+            let spot = turn.stage.spot(row, 0);
+            if self.ranking.is_some() {
+                self.unsorted.push(entity);
+            } else if self.selection.nesting.is_none() && presence.is_none() {
+                turn.stage.wanted.link(spot, self.home, None);
+            }
+        }
+    }
+
+    #[inline]
+    fn leave(&mut self, turn: &mut Turn<'_>, row: RowId) {
+        let end = match self.selection.exit {
+            Exit::AtOnce | Exit::AfterPushes(0) => return self.unmount(turn, row),
+            Exit::AfterPushes(pushes) => turn.now + u64::from(pushes),
+            Exit::WhenReleased => u64::MAX,
+        };
+        self.exits.insert(row.row, end);
+        turn.stage.refresh(row, Presence::Exiting);
+        turn.nests.leaving(turn.stage, row, false);
+    }
+
+    #[inline]
+    pub(crate) fn unmount(&mut self, turn: &mut Turn<'_>, row: RowId) {
+        self.exits.remove(&row.row);
+        turn.nests.leaving(turn.stage, row, true);
+        turn.stage.unmount(row);
+    }
+
+    /// Links each unsorted row before the next one in the order that is linked.
+    fn sort(&mut self, stage: &mut Stage) {
+        let Some(ranking) = &self.ranking else { return };
+        let spot_of = |stage: &Stage, entity| {
+            let row = stage.blocks[self.block].live_row(entity)?;
+            Some(stage.spot(RowId { block: self.block, row }, 0))
+        };
+        for &entity in &self.unsorted {
+            spot_of(stage, entity).into_iter().for_each(|spot| stage.wanted.unlink(spot));
+        }
+        for entity in self.unsorted.drain(..) {
+            if spot_of(stage, entity).is_some() {
+                stage.link_run(
+                    self.home,
+                    std::iter::successors(Some(entity), |&entity| ranking.after(entity)),
+                    spot_of,
+                );
+            }
+        }
+    }
+}

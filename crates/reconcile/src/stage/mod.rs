@@ -1,0 +1,98 @@
+//! The view's picture of its host: which nodes should exist and where, and which do.
+//!
+//! A template compiles to a [`Block`] of parts. Mounting it for an entity takes a *row*, which has a
+//! *spot* for each part. Spots form the wanted tree. A spot that is a node, and can be reached from
+//! the root, is given a host node; those form the placed tree. Everything that changes structure
+//! edits only the wanted tree, and the files here bring the host after it with the fewest calls.
+
+mod block;
+mod create;
+mod destroy;
+mod mount;
+mod nodes;
+mod place;
+mod reorder;
+mod subsequence;
+mod wanted;
+
+use std::any::Any;
+
+pub(crate) use block::{Block, BlockRole, Outlet, Part, PartRole, Presence, RowId};
+use mirrorset_ecs::Entity;
+pub(crate) use nodes::Nodes;
+pub(crate) use wanted::{Origin, ROOT, SpotRole, Wanted};
+
+use crate::courier::Subject;
+use crate::host::NodeId;
+
+#[derive(Default)]
+pub(crate) struct Stage {
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) wanted: Wanted,
+    pub(crate) nodes: Nodes,
+    /// Spots that lost their node, whose bindings must forget what they sent.
+    pub(crate) bared: Vec<Origin>,
+    /// Entities whose nodes came or went, kept only if some property refers to nodes.
+    pub(crate) renoded: Option<Vec<Entity>>,
+    scratch: Vec<u32>,
+    reorder: reorder::Scratch,
+}
+
+impl Stage {
+    #[inline]
+    pub(crate) fn row(&self, id: RowId) -> &block::Row {
+        &self.blocks[id.block].rows[id.row as usize]
+    }
+
+    #[inline]
+    pub(crate) fn row_mut(&mut self, id: RowId) -> &mut block::Row {
+        &mut self.blocks[id.block].rows[id.row as usize]
+    }
+
+    #[inline]
+    pub(crate) fn spot(&self, row: RowId, part: u32) -> u32 {
+        self.row(row).first_spot + part
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, row: RowId, part: u32) -> Option<NodeId> {
+        self.wanted.node(self.spot(row, part))
+    }
+
+    /// Where a node that has not been retired comes from.
+    #[inline]
+    pub(crate) fn origin_of(&self, node: NodeId) -> Option<Origin> {
+        self.nodes.spot_of(node).map(|spot| self.wanted.origin(spot))
+    }
+
+    /// The row, then the rows that it is a branch or item of, up to its rule's own.
+    pub(crate) fn lineage(&self, row: RowId) -> impl Iterator<Item = RowId> {
+        std::iter::successors(Some(row), |&row| {
+            Some(RowId { block: self.blocks[row.block].role.owner()?, row: self.row(row).owner })
+        })
+    }
+
+    pub(crate) fn root_row(&self, row: RowId) -> RowId {
+        self.lineage(row).last().unwrap_or(row)
+    }
+
+    /// The nearest list item of type `T` that a row stands for.
+    pub(crate) fn item<T: Any>(&self, row: RowId) -> Option<&T> {
+        self.lineage(row).find_map(|row| self.blocks[row.block].item(row.row)?.downcast_ref())
+    }
+
+    /// Whether the host refused something that the next push must try again.
+    pub(crate) fn has_unfinished_work(&self) -> bool {
+        !self.wanted.unsettled.is_empty() || !self.nodes.retired.is_empty()
+    }
+
+    pub(crate) fn subject(&self, block: usize, part: u32, entity: Entity) -> Subject<'_> {
+        let block = &self.blocks[block];
+        let node = &block.parts[part as usize].description;
+        Subject { rule: block.rule, rule_name: &block.rule_name, entity, node, binding: None }
+    }
+
+    pub(crate) fn subject_at(&self, origin: Origin) -> Subject<'_> {
+        self.subject(origin.row().block, origin.part, self.row(origin.row()).entity)
+    }
+}

@@ -1,0 +1,201 @@
+use std::iter::successors;
+
+use mirrorset_ecs::forest::Forest;
+
+use super::RowId;
+use crate::host::NodeId;
+
+/// The host's root: the first spot of the wanted tree, and the first index of the placed one.
+pub(crate) const ROOT: u32 = 0;
+
+/// The part of a row that a spot stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub(crate) block: u32,
+    pub(crate) row: u32,
+    pub(crate) part: u32,
+}
+
+impl Origin {
+    #[inline]
+    pub(crate) fn row(self) -> RowId {
+        RowId { block: self.block as usize, row: self.row }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SpotRole {
+    Node,
+    /// No node itself: its children count as children of the node above it.
+    Group,
+    /// A group whose children are in the order of their mounting, which the world does not fix.
+    Heap,
+}
+
+pub(super) struct Spot {
+    pub(super) node: Option<NodeId>,
+    origin: Origin,
+    role: SpotRole,
+    /// The host may not have it in the right place. Spots without this mark are right relative to
+    /// each other, which is what lets a move skip the siblings.
+    pub(super) unsettled: bool,
+    /// The host refused to create or place it in this push.
+    pub(super) refused: bool,
+    /// The host moved its node, so it is no landmark for its siblings.
+    pub(super) adrift: bool,
+}
+
+/// The tree that the host should have.
+pub(crate) struct Wanted {
+    pub(super) spots: Vec<Spot>,
+    links: Forest,
+    /// Every unsettled spot, in the order of marking, among others that have been settled since.
+    pub(super) unsettled: Vec<u32>,
+}
+
+impl Default for Wanted {
+    fn default() -> Self {
+        let mut wanted = Self { spots: Vec::new(), links: Forest::new(), unsettled: Vec::new() };
+        wanted.add(SpotRole::Node, Origin::default());
+        wanted
+    }
+}
+
+impl Wanted {
+    #[inline]
+    pub(crate) fn add(&mut self, role: SpotRole, origin: Origin) -> u32 {
+        self.spots.push(Spot { node: None, origin, role, unsettled: false, refused: false, adrift: false });
+        self.spots.len() as u32 - 1
+    }
+
+    pub(crate) fn len(&self) -> u32 {
+        self.spots.len() as u32
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, spot: u32) -> Option<NodeId> {
+        self.spots[spot as usize].node
+    }
+
+    #[inline]
+    pub(crate) fn origin(&self, spot: u32) -> Origin {
+        self.spots[spot as usize].origin
+    }
+
+    #[inline]
+    pub(crate) fn role(&self, spot: u32) -> SpotRole {
+        self.spots[spot as usize].role
+    }
+
+    /// The links themselves, groups included.
+    #[inline]
+    pub(crate) fn links(&self) -> &Forest {
+        &self.links
+    }
+
+    /// Moves a spot, and returns false if that would make a cycle.
+    #[inline]
+    pub(crate) fn link(&mut self, spot: u32, parent: u32, before: Option<u32>) -> bool {
+        let moved = self.links.link(spot, parent, before);
+        if moved == Ok(true) {
+            self.unsettle(spot);
+        }
+        moved.is_ok()
+    }
+
+    /// Links two spots of a row that is being built.
+    pub(super) fn link_quietly(&mut self, spot: u32, parent: u32) {
+        self.links.link(spot, parent, None).expect("a part comes after its parent");
+    }
+
+    #[inline]
+    pub(crate) fn unlink(&mut self, spot: u32) {
+        if self.links.unlink(spot).is_some() {
+            self.unsettle(spot);
+        }
+    }
+
+    /// Unlinks a spot whose node is retired, and so needs no place.
+    #[inline]
+    pub(super) fn unlink_quietly(&mut self, spot: u32) {
+        self.links.unlink(spot);
+    }
+
+    /// Marks a node's spot, or the topmost ones in a group.
+    #[inline]
+    pub(crate) fn unsettle(&mut self, spot: u32) {
+        if self.role(spot) != SpotRole::Node {
+            self.unsettle_group(spot);
+        } else if !std::mem::replace(&mut self.spots[spot as usize].unsettled, true) {
+            self.unsettled.push(spot);
+        }
+    }
+
+    /// Groups nest only as deep as templates do.
+    fn unsettle_group(&mut self, group: u32) {
+        let mut next = self.links.first_child(group);
+        while let Some(child) = next {
+            self.unsettle(child);
+            next = self.links.next_sibling(child);
+        }
+    }
+
+    /// The node spot above, through any groups.
+    #[inline]
+    pub(crate) fn parent(&self, spot: u32) -> Option<u32> {
+        self.links.ancestors(spot).find(|&above| self.role(above) == SpotRole::Node)
+    }
+
+    /// The node spots just below, through any groups.
+    #[inline]
+    pub(super) fn children(&self, spot: u32) -> impl Iterator<Item = u32> {
+        let first = self.links.first_child(spot).and_then(|child| self.enter::<true>(child));
+        successors(first, |&child| self.step::<true>(child))
+    }
+
+    /// The later (or earlier) siblings that can serve as landmarks in the host, nearest first.
+    #[inline]
+    pub(super) fn siblings<const LATER: bool>(&self, spot: u32) -> impl Iterator<Item = u32> {
+        let mut last = spot;
+        std::iter::from_fn(move || self.step::<LATER>(last).inspect(|&sibling| last = sibling))
+            .filter(|&sibling| self.is_landmark(sibling))
+    }
+
+    #[inline]
+    pub(super) fn is_landmark(&self, spot: u32) -> bool {
+        let spot = &self.spots[spot as usize];
+        spot.node.is_some() && !spot.adrift
+    }
+
+    #[inline]
+    pub(super) fn is_unsettled(&self, spot: u32) -> bool {
+        self.spots[spot as usize].unsettled
+    }
+
+    #[inline]
+    fn step<const LATER: bool>(&self, spot: u32) -> Option<u32> {
+        self.enter::<LATER>(self.beside::<LATER>(spot)?)
+    }
+
+    /// The next spot on the same level, leaving any groups that end here.
+    #[inline]
+    fn beside<const LATER: bool>(&self, mut spot: u32) -> Option<u32> {
+        loop {
+            let sibling = if LATER { self.links.next_sibling(spot) } else { self.links.previous_sibling(spot) };
+            if sibling.is_some() {
+                return sibling;
+            }
+            spot = self.links.parent(spot).filter(|&above| self.role(above) != SpotRole::Node)?;
+        }
+    }
+
+    /// The first node spot at or after this one, entering any groups that start here.
+    #[inline]
+    fn enter<const LATER: bool>(&self, mut spot: u32) -> Option<u32> {
+        while self.role(spot) != SpotRole::Node {
+            let inside = if LATER { self.links.first_child(spot) } else { self.links.last_child(spot) };
+            spot = inside.or_else(|| self.beside::<LATER>(spot))?;
+        }
+        Some(spot)
+    }
+}

@@ -1,0 +1,97 @@
+use mirrorset_ecs::{Component, World};
+#[cfg(feature = "transform")]
+use mirrorset_transform::Transform;
+
+use super::Template;
+#[cfg(feature = "transform")]
+use crate::binding::TransformPart;
+use crate::binding::{Accessors, Conflict, IntoVerdict, two_way};
+use crate::host::{Get, Host, Property};
+use crate::input::{Item, Res};
+use crate::stage::{RowId, Stage};
+
+/// Properties that flow both ways. A change by the host is an ordinary write to the world, which
+/// other views follow and which does not echo back. A setter's result is a [`Verdict`](crate::Verdict).
+impl<H: Host> Template<H> {
+    /// Binds a property to part of a component. If both sides change, the world wins.
+    pub fn sync<T: Component, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        get: impl Fn(&T) -> P::Value + 'static,
+        set: impl Fn(&mut T, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        self.sync_with(key, Conflict::WorldWins, get, set)
+    }
+
+    /// As [`Template::sync`], with a choice of what happens if both sides change.
+    pub fn sync_with<T: Component, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        conflict: Conflict<P::Value>,
+        get: impl Fn(&T) -> P::Value + 'static,
+        set: impl Fn(&mut T, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        let get = move |component: &T| Some(get(component));
+        let set = move |world: &mut World, stage: &Stage, row: RowId, value| {
+            Some(set(world.get_mut::<T>(stage.row(row).entity)?.into_inner(), value).into_verdict())
+        };
+        self.with_binding(two_way::<H, &T, P, _, _>(Accessors { key, get, set, conflict }))
+    }
+
+    /// Binds a property to part of a resource. If both sides change, the world wins.
+    pub fn sync_resource<T: Component, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        get: impl Fn(&T) -> P::Value + 'static,
+        set: impl Fn(&mut T, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        let get = move |resource: &T| Some(get(resource));
+        let set = move |world: &mut World, _: &Stage, _, value| {
+            Some(set(world.resource_mut::<T>()?.into_inner(), value).into_verdict())
+        };
+        self.with_binding(two_way::<H, Res<T>, P, _, _>(Accessors { key, get, set, conflict: Conflict::WorldWins }))
+    }
+
+    /// Binds a property, inside a [keyed list](Template::list), to part of the component that holds
+    /// the list. The item is a copy from the last push: use it to find the real one. If both sides
+    /// change, the world wins.
+    pub fn sync_item<T: Component, U: 'static, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        get: impl Fn(&T, &U) -> Option<P::Value> + 'static,
+        set: impl Fn(&mut T, &U, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        let get = move |(component, item): (&T, &U)| get(component, item);
+        let set = move |world: &mut World, stage: &Stage, row: RowId, value| {
+            Some(set(world.get_mut::<T>(stage.row(row).entity)?.into_inner(), stage.item(row)?, value).into_verdict())
+        };
+        self.with_binding(two_way::<H, (&T, Item<U>), P, _, _>(Accessors {
+            key,
+            get,
+            set,
+            conflict: Conflict::WorldWins,
+        }))
+    }
+
+    /// Binds a property to the entity's [`Transform`], or the part of it that the property holds,
+    /// relative to its parent. If both sides change, the world wins.
+    #[cfg(feature = "transform")]
+    pub fn sync_transform<P: Property<Value: TransformPart>>(self, key: P) -> Self
+    where
+        H: Get<P>,
+    {
+        self.sync(key, P::Value::read, |transform: &mut Transform, part| part.write(transform))
+    }
+}

@@ -1,0 +1,195 @@
+//! The promise of a view: whatever has happened, its nodes are those that a fresh build would give.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::error::Error;
+use std::fmt;
+
+use mirrorset_ecs::{Entity, World};
+
+use crate::host::{ChildOrder, Described, Inspect, NodeId, exact};
+use crate::stage::{Origin, Presence, SpotRole};
+use crate::view::View;
+
+/// How a view differs from a fresh build.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Mismatch(String);
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Error for Mismatch {}
+
+/// [`check_oracle`] against a default host.
+///
+/// # Panics
+///
+/// With the first difference.
+#[track_caller]
+pub fn assert_oracle<H: Inspect + Default>(view: &mut View<H>, world: &mut World) {
+    if let Err(mismatch) = check_oracle(view, world, H::default()) {
+        panic!("{mismatch}");
+    }
+}
+
+/// Settles a view, then compares its host with `fresh`, into which the same rules are built anew.
+///
+/// It compares structure, kinds, properties, references and listeners, and looks for leaked nodes.
+/// Siblings that neither a relation nor a key orders are compared as a set. Drafts, exiting nodes,
+/// the places of nodes that the host moved, and entities left unmounted by policy are exempt.
+///
+/// # Errors
+///
+/// The first difference, or the fault that kept either view from settling.
+pub fn check_oracle<H: Inspect>(view: &mut View<H>, world: &mut World, fresh: H) -> Result<(), Mismatch> {
+    view.settle(world).map_err(|error| Mismatch(format!("the view does not settle: {error}")))?;
+    let mut rebuilt = View::new(world, fresh);
+    let failed = |error| Mismatch(format!("a fresh build fails: {error}"));
+    for (position, rule) in view.engine.rules.iter().enumerate() {
+        rebuilt.add(world, rule.clone()).map_err(failed)?;
+        rebuilt.engine.members[position].benched.clone_from(&view.engine.members[position].benched);
+    }
+    rebuilt.push(world).map_err(failed)?;
+
+    let (kept, built) = (Side::new(view), Side::new(&rebuilt));
+    let (held, known) = (view.host().node_count(), view.node_count());
+    if held != known {
+        return Err(Mismatch(format!("the host has {held} nodes, but the view made {known}")));
+    }
+    for (here, there, problem) in [(&kept, &built, "is not in a fresh build"), (&built, &kept, "is missing")] {
+        if let Some(identity) = here.nodes.keys().find(|identity| !there.nodes.contains_key(identity)) {
+            return Err(Mismatch(format!("{} {problem}", here.name(identity))));
+        }
+    }
+    let moved: HashSet<&Identity> = view.reparented().filter_map(|node| kept.identities.get(&node)).collect();
+    for identity in std::iter::once(None).chain(kept.nodes.keys().map(Some)) {
+        let drafts = identity.into_iter().flat_map(|identity| view.draft_keys(kept.nodes[identity].1));
+        let drafts: Vec<String> = drafts.map(exact).collect();
+        let (has, wants) = (kept.facts(identity, &drafts, &moved), built.facts(identity, &drafts, &moved));
+        if let Some(position) =
+            (0..has.len().max(wants.len())).find(|&position| has.get(position) != wants.get(position))
+        {
+            let name = identity.map_or_else(|| "the root".to_owned(), |identity| kept.name(identity));
+            let (has, wants) = (kept.show(has.get(position)), built.show(wants.get(position)));
+            return Err(Mismatch(format!("{name} has {has} where a fresh build has {wants}")));
+        }
+    }
+    Ok(())
+}
+
+/// What a node is for, in terms that two views with the same rules share.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Identity {
+    block: u32,
+    entity: Entity,
+    /// Its position in each list or branch that it is in.
+    positions: Vec<u32>,
+    part: u32,
+}
+
+#[derive(PartialEq)]
+enum Fact<'a> {
+    Kind(String),
+    Value(String, String),
+    Reference(String, Option<&'a Identity>),
+    Listener(String),
+    Child(&'a Identity),
+}
+
+/// The live nodes of one of the two views.
+struct Side<'a, H: Inspect> {
+    view: &'a View<H>,
+    nodes: BTreeMap<Identity, (NodeId, Origin)>,
+    identities: HashMap<NodeId, Identity>,
+}
+
+impl<'a, H: Inspect> Side<'a, H> {
+    fn new(view: &'a View<H>) -> Self {
+        let stage = &view.engine.stage;
+        let mut positions = vec![0; stage.wanted.len() as usize];
+        for group in 0..stage.wanted.len() {
+            (0..)
+                .zip(stage.wanted.links().children(group))
+                .for_each(|(position, spot)| positions[spot as usize] = position);
+        }
+        let live = view.nodes().filter(|(_, origin)| stage.row(origin.row()).presence == Presence::Live);
+        let nodes: BTreeMap<_, _> = live
+            .map(|(node, origin)| {
+                let nested = stage.lineage(origin.row()).filter(|row| stage.blocks[row.block].role.owner().is_some());
+                let positions = nested.map(|row| positions[stage.spot(row, 0) as usize]).collect();
+                (
+                    Identity {
+                        block: origin.block,
+                        entity: stage.row(origin.row()).entity,
+                        positions,
+                        part: origin.part,
+                    },
+                    (node, origin),
+                )
+            })
+            .collect();
+        let identities = nodes.iter().map(|(identity, &(node, _))| (node, identity.clone())).collect();
+        Self { view, nodes, identities }
+    }
+
+    /// All that the host says of a node, or of the root, in a fixed order.
+    fn facts(&self, identity: Option<&Identity>, drafts: &[String], moved: &HashSet<&Identity>) -> Vec<Fact<'_>> {
+        let (host, node) = (self.view.host(), identity.map(|identity| self.nodes[identity].0));
+        let mut facts = Vec::new();
+        if let Some(description) = node.and_then(|node| host.describe(node)) {
+            facts.push(Fact::Kind(description.kind));
+            let properties = description.properties.into_iter().filter(|(key, _)| !drafts.contains(key));
+            facts.extend(properties.map(|(key, value)| match value {
+                Described::Value(value) => Fact::Value(key, value),
+                Described::Node(target) => Fact::Reference(key, self.identities.get(&target)),
+            }));
+            facts.extend(description.listeners.into_iter().map(Fact::Listener));
+        }
+        let children = host
+            .children(node)
+            .into_iter()
+            .filter_map(|child| Some((self.heap_of(child), self.identities.get(&child)?)));
+        let mut children: Vec<_> = children.filter(|(_, identity)| !moved.contains(identity)).collect();
+        let unordered = host.child_order() == ChildOrder::Unordered;
+        for set in children.chunk_by_mut(|a, b| unordered || a.0.is_some() && a.0 == b.0) {
+            set.sort_unstable_by_key(|&(_, identity)| identity);
+        }
+        facts.extend(children.into_iter().map(|(_, identity)| Fact::Child(identity)));
+        facts
+    }
+
+    /// The group that a node is in, if its order there is only that of mounting.
+    fn heap_of(&self, node: NodeId) -> Option<u32> {
+        let stage = &self.view.engine.stage;
+        stage
+            .wanted
+            .links()
+            .parent(stage.nodes.spot_of(node)?)
+            .filter(|&group| stage.wanted.role(group) == SpotRole::Heap)
+    }
+
+    fn name(&self, identity: &Identity) -> String {
+        let subject = self.view.engine.stage.subject(identity.block as usize, identity.part, identity.entity);
+        format!("the node {} of entity {} in rule {:?}", subject.node, identity.entity, subject.rule_name)
+    }
+
+    fn show(&self, fact: Option<&Fact<'_>>) -> String {
+        match fact {
+            None => "nothing more".to_owned(),
+            Some(Fact::Kind(kind)) => format!("the kind {kind}"),
+            Some(Fact::Value(key, value)) => format!("{key}={value}"),
+            Some(Fact::Reference(key, None)) => format!("{key} naming a node that is gone"),
+            Some(Fact::Reference(key, Some(target))) => format!("{key} naming {}", self.name(target)),
+            Some(Fact::Listener(event)) => format!("a listener for {event}"),
+            Some(Fact::Child(child)) => format!("as a child {}", self.name(child)),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Text for snapshots and errors: the same on every platform, and always one line.
+
+use std::fmt::{Debug, Write};
+
+/// A type's name without its module paths.
+pub(crate) fn short_type_name(full: &str) -> String {
+    let is_boundary = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
+    full.split_inclusive(is_boundary).map(|path| path.rsplit("::").next().unwrap_or(path)).collect()
+}
+
+/// Escapes whatever could start a new line, or hide part of this one.
+pub(crate) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') {
+            line.extend(c.escape_debug());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}
+
+/// A value's `Debug` form with floats to three decimals, since the last bits vary by platform.
+pub(crate) fn stable(value: &dyn Debug) -> String {
+    rewrite_floats(&format!("{value:?}"), |float| format!("{float:.3}").parse().unwrap_or(float))
+}
+
+/// A node's kind as snapshots show it: one that is a plain word goes without quotes.
+pub(crate) fn kind_label(kind: &dyn Debug) -> String {
+    let text = stable(kind);
+    let word = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|word| is_plain(word));
+    word.unwrap_or(&text).to_owned()
+}
+
+/// One step of a path: a label, and how many earlier siblings have it too.
+pub(crate) fn path_segment(label: &str, earlier: usize) -> String {
+    let label = if is_plain(label) { label.to_owned() } else { stable(&label) };
+    if earlier == 0 { label } else { format!("{label}[{earlier}]") }
+}
+
+/// The steps of a path, as [`path_segment`] takes them, but with any quotes left on.
+pub(crate) fn split_path(mut path: &str) -> impl Iterator<Item = (&str, usize)> {
+    std::iter::from_fn(move || {
+        let quoted = if path.chars().next()? == '"' { token_len(path) } else { 0 };
+        let (step, rest) = path.split_at(path[quoted..].find('/').map_or(path.len(), |slash| quoted + slash));
+        path = rest.strip_prefix('/').unwrap_or(rest);
+        let indexed = step.strip_suffix(']').and_then(|step| step.rsplit_once('['));
+        Some(indexed.and_then(|(label, index)| Some((label, index.parse().ok()?))).unwrap_or((step, 0)))
+    })
+}
+
+fn is_plain(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+}
+
+/// Maps each float outside quotes, and drops the sign of zero.
+pub(crate) fn rewrite_floats(text: &str, map: impl Fn(f64) -> f64) -> String {
+    let mut rewritten = String::with_capacity(text.len());
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (token, after) = rest.split_at(token_len(rest));
+        match token.parse::<f64>().ok().filter(|float| float.is_finite() && token.contains(['.', 'e'])) {
+            Some(float) => write!(rewritten, "{:?}", map(float) + 0.0).expect("writing to a string cannot fail"),
+            None => rewritten.push_str(token),
+        }
+        rest = after;
+    }
+    one_line(&rewritten)
+}
+
+/// The length of the quoted string, the word or number, or the single character that `text` starts with.
+fn token_len(text: &str) -> usize {
+    if let Some(inside) = text.strip_prefix('"') {
+        let mut escaped = false;
+        let closes = |c| {
+            let closes = c == '"' && !escaped;
+            escaped = c == '\\' && !escaped;
+            closes
+        };
+        return inside.find(closes).map_or(text.len(), |end| end + 2);
+    }
+    match text.find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.' | '-'))) {
+        Some(0) => text.chars().next().map_or(0, char::len_utf8),
+        end => end.unwrap_or(text.len()),
+    }
+}

@@ -1,0 +1,120 @@
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use mirrorset_ecs::{ChangeKind, Commands, Entity, Source, SourceReader, World, WorldId};
+
+use crate::binding::Binding;
+use crate::courier::{Topic, Triggers};
+use crate::host::{Host, NodeId, PushId};
+use crate::rule::{Members, Nests, Rule};
+use crate::shape::Shaper;
+use crate::stage::{Origin, Stage};
+use crate::template::Handler;
+use crate::watch::{DueRows, Watchers, reader_from_now};
+
+/// What a template says about one part, beyond its place.
+pub(crate) struct PartLogic<K> {
+    /// `None` if it is no node, or its kind comes from data.
+    pub(super) kind: Option<K>,
+    /// Positions in [`Engine::bindings`].
+    pub(crate) bindings: Range<usize>,
+    pub(super) handlers: Vec<Rc<Handler>>,
+}
+
+/// A binding or shaper at work on one part of one block.
+pub(crate) struct Worker<T: ?Sized> {
+    pub(crate) logic: Box<T>,
+    pub(super) block: usize,
+    pub(super) part: u32,
+    pub(super) due: DueRows,
+}
+
+pub(crate) struct Bound<H: Host> {
+    pub(crate) worker: Worker<dyn Binding<H>>,
+    pub(super) runs_in_exit: bool,
+    pub(super) refers_to_nodes: bool,
+}
+
+pub(super) struct Shaped<K> {
+    pub(super) worker: Worker<dyn Shaper<K>>,
+    pub(super) nested: usize,
+}
+
+pub(super) struct Container {
+    pub(super) spot: u32,
+    /// The container that its rule or portal is inside, once a template has declared it.
+    pub(super) declared_inside: Option<Option<&'static str>>,
+}
+
+/// All of a view but its host.
+pub(crate) struct Engine<H: Host> {
+    pub(super) world: WorldId,
+    pub(crate) rules: Vec<Rule<H>>,
+    /// One for each rule.
+    pub(crate) members: Vec<Members>,
+    pub(super) nests: Nests,
+    pub(super) containers: IndexMap<&'static str, Container>,
+    /// By block, then part.
+    pub(super) parts: Vec<Vec<PartLogic<H::Kind>>>,
+    /// Each before those of the blocks that it mounts.
+    pub(super) shapers: Vec<Shaped<H::Kind>>,
+    /// Each part's together, in the order declared.
+    pub(crate) bindings: Vec<Bound<H>>,
+    pub(super) kinds: HashMap<u32, H::Kind>,
+    pub(crate) stage: Stage,
+    pub(super) watchers: Watchers,
+    /// Hears of despawns, which alone tell an entity from a stranger that has its id.
+    despawns: SourceReader,
+    pub(super) commands: Commands,
+    /// Kept only if there are handlers to ask for them.
+    pub(super) departed: Option<HashMap<NodeId, (Entity, PushId)>>,
+    pub(super) pushes: u64,
+    /// Whether the next push has work even if the world has not changed.
+    pub(super) pending: bool,
+    pub(super) has_new_rules: bool,
+}
+
+impl<H: Host> Engine<H> {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self {
+            world: world.id(),
+            rules: Vec::new(),
+            members: Vec::new(),
+            nests: Nests::default(),
+            containers: IndexMap::new(),
+            parts: Vec::new(),
+            shapers: Vec::new(),
+            bindings: Vec::new(),
+            kinds: HashMap::new(),
+            stage: Stage::default(),
+            watchers: Watchers::default(),
+            despawns: reader_from_now(world, Source::entities()),
+            commands: world.commands(),
+            departed: None,
+            pushes: 0,
+            pending: false,
+            has_new_rules: false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn logic(&self, origin: Origin) -> &PartLogic<H::Kind> {
+        &self.parts[origin.block as usize][origin.part as usize]
+    }
+
+    #[inline]
+    pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Triggers>) {
+        let changes = self.despawns.try_read(world).expect("the view has checked the world");
+        for (entity, _) in changes.filter(|&(_, kind)| kind == ChangeKind::Removed) {
+            self.pending = true;
+            for (rule, members) in self.members.iter_mut().enumerate() {
+                members.note_despawn(&mut self.stage, entity, world.contains(entity));
+                if let Some(triggers) = triggers {
+                    triggers.note(Topic::Structure { rule }, entity, Source::entities());
+                }
+            }
+        }
+    }
+}

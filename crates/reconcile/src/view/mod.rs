@@ -1,0 +1,162 @@
+//! The view: rules at work on one host.
+
+mod check;
+mod compile;
+mod engine;
+mod pull;
+mod push;
+mod status;
+
+use std::fmt;
+
+pub(crate) use engine::Engine;
+use mirrorset_ecs::{World, WorldError};
+
+use crate::courier::Courier;
+use crate::host::Host;
+use crate::outcome::{Activity, Fault, Problem, ViewError};
+use crate::rule::Rule;
+
+/// Keeps one host's tree in step with one world.
+///
+/// A frame is [`View::pull`], the program's own systems, then [`View::push`]. The view keeps all that
+/// it knows to itself, so any number can share a world, and one can be added or dropped at any time.
+///
+/// ```
+/// use mirrorset_ecs::{With, World};
+/// use mirrorset_reconcile::mock::MockHost;
+/// use mirrorset_reconcile::{Prop, Rule, Template, View};
+///
+/// struct Health(u32);
+///
+/// let mut world = World::new();
+/// let mut view = View::new(&mut world, MockHost::new());
+/// let bar = Template::new("bar").bind(Prop::new("fill"), |health: &Health| health.0);
+/// view.add(&mut world, Rule::new::<With<Health>>(bar))?;
+///
+/// world.spawn((Health(7),));
+/// view.push(&world)?;
+/// assert_eq!(view.host().tree().to_string(), "bar fill=7\n");
+/// # Ok::<(), mirrorset_reconcile::ViewError>(())
+/// ```
+pub struct View<H: Host> {
+    pub(crate) courier: Courier<H>,
+    pub(crate) engine: Engine<H>,
+    event_limit: usize,
+    settle_limit: usize,
+}
+
+impl<H: Host> View<H> {
+    /// A view with no rules.
+    pub fn new(world: &mut World, host: H) -> Self {
+        Self { courier: Courier::new(host), engine: Engine::new(world), event_limit: 1_000_000, settle_limit: 32 }
+    }
+
+    /// Adds a rule, which the next push applies to every entity. In a container, its nodes come after
+    /// those of earlier rules.
+    ///
+    /// # Errors
+    ///
+    /// If the rule contradicts itself or an earlier one, or the world is not this view's. The view is
+    /// then as it was.
+    pub fn add(&mut self, world: &mut World, rule: Rule<H>) -> Result<(), ViewError> {
+        self.check_world(world)?;
+        self.engine.check(&rule)?;
+        self.engine.compile(world, rule);
+        Ok(())
+    }
+
+    /// Brings the host up to date with the world, at the cost of what has changed since the last push.
+    ///
+    /// # Errors
+    ///
+    /// Lists what failed. All else was done, and what the host refused is tried again at the next push.
+    #[inline]
+    pub fn push(&mut self, world: &World) -> Result<Activity, ViewError> {
+        self.check_world(world)?;
+        self.engine.push(world, &mut self.courier);
+        self.courier.log.close()
+    }
+
+    /// Brings what happened in the host to the world, in order of arrival: runs handlers, writes back
+    /// two-way properties, and applies the policies for lost nodes.
+    ///
+    /// # Errors
+    ///
+    /// Lists what failed. All else was done.
+    pub fn pull(&mut self, world: &mut World) -> Result<Activity, ViewError> {
+        self.check_world(world)?;
+        self.engine.pull(world, &mut self.courier, self.event_limit);
+        self.courier.log.close()
+    }
+
+    /// Repeats pull and push until a round is quiet.
+    ///
+    /// # Errors
+    ///
+    /// The faults of the first round that has any, or [`Problem::Unsettled`] at the
+    /// [limit](View::set_settle_limit), naming the bindings and handlers that kept it going.
+    pub fn settle(&mut self, world: &mut World) -> Result<Activity, ViewError> {
+        self.check_world(world)?;
+        let settled = (0..self.settle_limit).any(|round| {
+            // What was at work only in the early rounds is not what keeps it going.
+            if round == self.settle_limit / 2 {
+                self.courier.log.writers = Some(Default::default());
+            }
+            let before = self.courier.log.activity;
+            self.engine.pull(world, &mut self.courier, self.event_limit);
+            self.engine.push(world, &mut self.courier);
+            let (log, after) = (&self.courier.log, self.courier.log.activity);
+            !log.faults.is_empty() || (before.operations, before.reports) == (after.operations, after.reports)
+        });
+        let writers = self.courier.log.writers.take().unwrap_or_default();
+        if !settled {
+            self.courier.log.faults.push(Problem::Unsettled(writers.into_iter().collect()).into());
+        }
+        self.courier.log.close()
+    }
+
+    /// Destroys all the view's nodes, and gives the host back. Dropping a view only drops its host.
+    ///
+    /// # Errors
+    ///
+    /// Lists the nodes that the host would not destroy.
+    pub fn close(mut self) -> Result<H, ViewError> {
+        self.engine.unmount_all(&mut self.courier);
+        self.courier.log.close().map(|_| self.courier.host)
+    }
+
+    /// The host.
+    pub fn host(&self) -> &H {
+        &self.courier.host
+    }
+
+    /// The host, to step or otherwise drive it.
+    pub fn host_mut(&mut self) -> &mut H {
+        &mut self.courier.host
+    }
+
+    /// How many events one pull handles. It drops any more, and reports how many. By default, 1,000,000.
+    pub fn set_event_limit(&mut self, events: usize) {
+        self.event_limit = events;
+    }
+
+    /// How many rounds a [settle](View::settle) may take, the quiet one included. By default, 32.
+    pub fn set_settle_limit(&mut self, rounds: usize) {
+        self.settle_limit = rounds;
+    }
+
+    #[inline]
+    fn check_world(&self, world: &World) -> Result<(), Fault> {
+        if world.id() == self.engine.world { Ok(()) } else { Err(Problem::World(WorldError::WrongWorld).into()) }
+    }
+}
+
+impl<H: Host> fmt::Debug for View<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("View")
+            .field("rules", &self.engine.rules)
+            .field("nodes", &self.node_count())
+            .finish_non_exhaustive()
+    }
+}

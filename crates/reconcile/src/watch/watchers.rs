@@ -1,0 +1,176 @@
+use std::collections::HashSet;
+
+use mirrorset_ecs::{ChangeKind, Entity, Source, SourceReader, World};
+
+use super::{Dependencies, Filter, Links, Reach};
+use crate::courier::{Topic, Triggers};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WatchId(usize);
+
+/// Who is due, for one binding, rule or count. Its owner clears it when the work is done, so a
+/// panic halfway loses nothing.
+pub(crate) struct Watch {
+    /// May repeat an entity, and hold ones that have no node.
+    pub(crate) due: Vec<Entity>,
+    pub(crate) all_due: bool,
+    pub(crate) links: Links,
+    /// Memory to lend to a scope.
+    pub(crate) visited: Vec<Entity>,
+    topic: Option<Topic>,
+}
+
+impl Watch {
+    pub(crate) fn clear(&mut self) {
+        self.due.clear();
+        self.all_due = false;
+    }
+
+    fn note(&mut self, reach: Reach, mut changes: impl Iterator<Item = (Entity, ChangeKind)>) {
+        let Self { due, links, .. } = self;
+        match reach {
+            Reach::Presence => {
+                changes.filter(|&(_, kind)| kind != ChangeKind::Changed).for_each(|(entity, _)| due.push(entity))
+            }
+            Reach::Own => changes.for_each(|(entity, _)| due.push(entity)),
+            Reach::Linked if links.is_empty() => {}
+            Reach::Linked => changes.for_each(|(target, _)| due.extend(links.followers(target))),
+            Reach::Global => self.all_due |= changes.next().is_some(),
+        }
+    }
+}
+
+/// The number of entities that match a filter.
+pub(crate) struct Tally {
+    pub(crate) filter: Filter,
+    pub(crate) members: HashSet<Entity>,
+    watch: WatchId,
+    dependents: Vec<WatchId>,
+}
+
+/// One reader, shared by all in the view that depend on its source.
+struct Feed {
+    reader: SourceReader,
+    subscribers: Vec<(WatchId, Reach)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Watchers {
+    feeds: Vec<Feed>,
+    watches: Vec<Watch>,
+    tallies: Vec<Tally>,
+    node_followers: Vec<WatchId>,
+    matches: Vec<bool>,
+}
+
+impl Watchers {
+    /// A watch that hears of changes from now on, and maybe some from before.
+    pub(crate) fn add(&mut self, world: &mut World, dependencies: &Dependencies, topic: Option<Topic>) -> WatchId {
+        let id = WatchId(self.watches.len());
+        self.watches.push(Watch {
+            due: Vec::new(),
+            all_due: false,
+            links: Links::default(),
+            visited: Vec::new(),
+            topic,
+        });
+        for &(source, reach) in &dependencies.sources {
+            self.feed(world, source).subscribers.push((id, reach));
+        }
+        for &filter in &dependencies.counts {
+            self.tally(world, filter).dependents.push(id);
+        }
+        if dependencies.nodes {
+            self.node_followers.push(id);
+        }
+        id
+    }
+
+    #[inline]
+    pub(crate) fn get(&mut self, id: WatchId) -> (&mut Watch, &[Tally]) {
+        (&mut self.watches[id.0], &self.tallies)
+    }
+
+    pub(crate) fn tallies(&self) -> &[Tally] {
+        &self.tallies
+    }
+
+    /// Reads every source, and says whether any had changed.
+    #[inline]
+    pub(crate) fn observe(&mut self, world: &World, triggers: &mut Option<Triggers>) -> bool {
+        let mut changed = false;
+        for Feed { reader, subscribers } in &mut self.feeds {
+            let source = reader.source();
+            let changes = reader.try_read(world).expect("the view has checked the world");
+            if changes.clone().next().is_none() {
+                continue;
+            }
+            changed = true;
+            for &(id, reach) in &*subscribers {
+                let watch = &mut self.watches[id.0];
+                let known = watch.due.len();
+                watch.note(reach, changes.clone());
+                if let (Some(triggers), Some(topic)) = (&mut *triggers, watch.topic) {
+                    let everyone = (reach == Reach::Global).then_some(&Entity::DANGLING);
+                    watch.due[known..].iter().chain(everyone).for_each(|&entity| triggers.note(topic, entity, source));
+                }
+            }
+        }
+        if changed {
+            self.recount(world, triggers);
+        }
+        changed
+    }
+
+    /// Makes due whatever refers to the nodes of these entities.
+    pub(crate) fn note_renoded(&mut self, entities: &[Entity]) {
+        for id in &self.node_followers {
+            self.watches[id.0].note(Reach::Linked, entities.iter().map(|&entity| (entity, ChangeKind::Changed)));
+        }
+    }
+
+    fn recount(&mut self, world: &World, triggers: &mut Option<Triggers>) {
+        for Tally { filter, members, watch, dependents } in &mut self.tallies {
+            let (before, due) = (members.len(), &mut self.watches[watch.0].due);
+            self.matches.clear();
+            (filter.test)(world, due, &mut self.matches);
+            for (entity, &matches) in due.drain(..).zip(&self.matches) {
+                _ = if matches { members.insert(entity) } else { members.remove(&entity) };
+            }
+            for id in dependents.iter().filter(|_| members.len() != before) {
+                let dependent = &mut self.watches[id.0];
+                dependent.all_due = true;
+                if let (Some(triggers), Some(topic)) = (&mut *triggers, dependent.topic) {
+                    (filter.access)().iter().for_each(|access| triggers.note(topic, Entity::DANGLING, access.source));
+                }
+            }
+        }
+    }
+
+    fn feed(&mut self, world: &mut World, source: Source) -> &mut Feed {
+        let position = self.feeds.iter().position(|feed| feed.reader.source() == source).unwrap_or_else(|| {
+            self.feeds.push(Feed { reader: reader_from_now(world, source), subscribers: Vec::new() });
+            self.feeds.len() - 1
+        });
+        &mut self.feeds[position]
+    }
+
+    fn tally(&mut self, world: &mut World, filter: Filter) -> &mut Tally {
+        let position = self.tallies.iter().position(|tally| tally.filter.id == filter.id).unwrap_or_else(|| {
+            let (mut dependencies, mut members) = (Dependencies::default(), Vec::new());
+            dependencies.add_filter(filter);
+            let watch = self.add(world, &dependencies, None);
+            (filter.collect)(world, &mut members);
+            self.tallies.push(Tally { filter, members: members.into_iter().collect(), watch, dependents: Vec::new() });
+            self.tallies.len() - 1
+        });
+        &mut self.tallies[position]
+    }
+}
+
+/// A reader that skips all that exists, which a new rule finds by a query instead.
+pub(crate) fn reader_from_now(world: &mut World, source: Source) -> SourceReader {
+    let mut reader = world.source_reader(source);
+    drop(reader.try_read(world));
+    reader
+}
