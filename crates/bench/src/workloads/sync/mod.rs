@@ -88,7 +88,8 @@ fn busy<L: Library>(name: &'static str, moves: usize) -> Contender {
 
 fn idle<L: Library>(name: &'static str) -> Contender {
     const FRAMES: usize = 200;
-    let round = |library: &mut L| time(FRAMES, || (0..FRAMES).for_each(|_| std::hint::black_box(&mut *library).mirror()));
+    let round =
+        |library: &mut L| time(FRAMES, || (0..FRAMES).for_each(|_| std::hint::black_box(&mut *library).mirror()));
     Contender::new(name, mirrored::<L>(ENTITIES).0, round, digest_nodes)
 }
 
@@ -114,6 +115,7 @@ fn scale(name: &'static str, count: usize) -> Contender {
         })
     };
     // The worlds differ in size, so only the movement can be compared.
-    let movement = |library: &mut Mirrorset| digest(library.nodes().map(Placement::nudges).filter(|&nudges| nudges > 0));
+    let movement =
+        |library: &mut Mirrorset| digest(library.nodes().map(Placement::nudges).filter(|&nudges| nudges > 0));
     Contender::new(name, library, round, movement)
 }

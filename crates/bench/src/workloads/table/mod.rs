@@ -4,7 +4,7 @@ mod dioxus;
 mod library;
 mod ours;
 
-use self::dioxus::{OneComponent, ComponentPerRow};
+use self::dioxus::{ComponentPerRow, OneComponent};
 use crate::harness::{Contender, OURS, Workload, digest, seeded, time};
 use library::{Library, Row};
 use ours::Mirrorset;
@@ -43,8 +43,11 @@ pub fn workloads() -> Vec<Workload> {
 }
 
 fn rows() -> Vec<Row> {
-    const WORDS: [[&str; 4]; 3] =
-        [["quiet", "enormous", "old", "spare"], ["red", "teal", "crimson", "grey"], ["ship", "station", "probe", "buoy"]];
+    const WORDS: [[&str; 4]; 3] = [
+        ["quiet", "enormous", "old", "spare"],
+        ["red", "teal", "crimson", "grey"],
+        ["ship", "station", "probe", "buoy"],
+    ];
     let mut rng = seeded();
     (1..=ROWS as u32).map(|id| Row { id, label: WORDS.map(|words| words[rng.usize(..4)]).join(" ") }).collect()
 }
