@@ -4,9 +4,11 @@ mod support;
 
 mod dialect;
 mod loading;
+mod mounting;
 mod octree;
 mod poses;
 mod propagation;
 mod real_files;
 mod schema;
 mod viewpoint;
+mod world_space;
