@@ -8,6 +8,7 @@ mod failures;
 mod order;
 mod parallel;
 mod params;
+mod remote;
 mod share;
 mod split;
 mod time;
