@@ -12,3 +12,4 @@ mod saved;
 mod snapshots;
 mod undo;
 mod values;
+mod views;
