@@ -74,6 +74,7 @@ fn faults_in_the_text_are_placed_and_named() {
         b"[1,, 2]",
         b"[1, 2}",
         b"[] []",
+        b"```json\n[]\n```",
         b"[ /* open",
         b"[\"C:\\data\"]",
         b"[\"\\ud800\"]",

@@ -35,6 +35,9 @@ impl Parser<'_> {
         }
         self.scanner.skip_blanks()?;
         match self.scanner.peek() {
+            Some(_) if self.tokens[0].tag == Tag::Text => {
+                Err(syntax(self.tokens[0].offset as usize, "expected `{` or `[`; remove the text before it"))
+            }
             Some(_) => Err(self.scanner.unexpected("the end of the file")),
             None => Ok(()),
         }
