@@ -54,7 +54,7 @@ impl<K: Data> MockTree<K> {
             }
             (Some(position), None) => drop(object.properties.swap_remove(position)),
             (None, Some(value)) => {
-                object.properties.push(Entry { key: key.boxed(), value: Box::new(value), is_name: key.is_name() })
+                object.properties.push(Entry { key: key.boxed(), value: Box::new(value), is_name: key.is_name() });
             }
             (None, None) => {}
         }

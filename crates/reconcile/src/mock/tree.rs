@@ -257,7 +257,7 @@ impl<K: Data> MockTree<K> {
             (Some(node), false) => self.sink().lost(node),
             (None, true) => {}
             (None, false) => {
-                self.descendants(instance).filter_map(|below| self.node(below)).for_each(|node| self.sink().lost(node))
+                self.descendants(instance).filter_map(|below| self.node(below)).for_each(|node| self.sink().lost(node));
             }
         }
     }

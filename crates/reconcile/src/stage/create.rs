@@ -77,7 +77,8 @@ impl Stage {
             self.wanted.spots[spot as usize].refused = true;
             return false;
         }
-        self.wanted.spots[spot as usize].node = Some(node);
+        let state = &mut self.wanted.spots[spot as usize];
+        (state.node, state.newborn) = (Some(node), true);
         self.blocks[origin.row().block].mark_stale(origin.row);
         self.note_renoded(entity);
         true

@@ -18,13 +18,12 @@ impl Stage {
             self.unsettle_suffixes();
         }
         // New subtrees are put together before they join the tree, which is cheaper for most hosts.
-        self.place_unsettled(courier, |stage, parent| {
-            parent.is_some_and(|parent| stage.nodes.placed.parent(parent.index()).is_none())
-        });
+        self.place_unsettled(courier, true);
+        self.wanted.unsettled.iter().for_each(|&spot| self.wanted.spots[spot as usize].newborn = false);
         // A node waits while its new parent is still below it. Each round moves some of those out.
         loop {
             let before = self.wanted.unsettled.len();
-            self.place_unsettled(courier, |_, _| true);
+            self.place_unsettled(courier, false);
             let spots = &self.wanted.spots;
             self.wanted.unsettled.retain(|&spot| spots[spot as usize].unsettled);
             if self.wanted.unsettled.is_empty() || self.wanted.unsettled.len() == before {
@@ -91,12 +90,13 @@ impl Stage {
         }
     }
 
-    fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>, now: impl Fn(&Self, Option<NodeId>) -> bool) {
+    fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>, under_newborns_only: bool) {
         for position in 0..self.wanted.unsettled.len() {
             let spot = self.wanted.unsettled[position];
+            let is_newborn = |parent: u32| self.wanted.spots[parent as usize].newborn;
             if self.awaits_place(spot)
+                && (!under_newborns_only || self.wanted.parent(spot).is_some_and(is_newborn))
                 && let Some(parent) = self.host_parent(spot)
-                && now(self, parent)
             {
                 match courier.host.child_order() {
                     ChildOrder::Unordered => drop(self.place_node(spot, parent, None, courier)),

@@ -41,6 +41,8 @@ pub(super) struct Spot {
     pub(super) unsettled: bool,
     /// The host refused to create or place it in this push.
     pub(super) refused: bool,
+    /// Its node was made in this push.
+    pub(super) newborn: bool,
     /// The host moved its node, so it is no landmark for its siblings.
     pub(super) adrift: bool,
 }
@@ -64,7 +66,15 @@ impl Default for Wanted {
 impl Wanted {
     #[inline]
     pub(crate) fn add(&mut self, role: SpotRole, origin: Origin) -> u32 {
-        self.spots.push(Spot { node: None, origin, role, unsettled: false, refused: false, adrift: false });
+        self.spots.push(Spot {
+            node: None,
+            origin,
+            role,
+            unsettled: false,
+            refused: false,
+            newborn: false,
+            adrift: false,
+        });
         self.spots.len() as u32 - 1
     }
 

@@ -3,14 +3,20 @@
 //! - Over a [mock](crate::mock), a view can [find](crate::View::find) nodes [`By`] path, kind,
 //!   property or entity, [fire](crate::View::fire) events and [edit](crate::View::edit) properties.
 //! - A [`Recorder`] wraps any host, and gives each frame's [`Patch`] with the cause of each operation.
+//! - [`Faulty`] wraps any host, and fails calls, distorts values, delays reports and destroys nodes.
 //! - [`assert_oracle`] checks a view against one built afresh.
+//! - [`Conformance`] checks a new host.
 
+mod conformance;
+mod faulty;
 mod find;
 mod oracle;
 mod outline;
 mod patch;
 mod recorder;
 
+pub use conformance::Conformance;
+pub use faulty::Faulty;
 pub use find::By;
 pub use oracle::{Mismatch, assert_oracle, check_oracle};
 pub use patch::{Operation, OperationKind, Patch};

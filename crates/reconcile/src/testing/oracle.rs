@@ -10,9 +10,15 @@ use crate::host::{ChildOrder, Described, Inspect, NodeId, exact};
 use crate::stage::{Origin, Presence, SpotRole};
 use crate::view::View;
 
-/// How a view differs from a fresh build.
+/// How a view differs from a fresh build, or a host from what it should do.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Mismatch(String);
+
+impl Mismatch {
+    pub(super) fn new(message: String) -> Self {
+        Self(message)
+    }
+}
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -50,6 +56,16 @@ pub fn assert_oracle<H: Inspect + Default>(view: &mut View<H>, world: &mut World
 ///
 /// The first difference, or the fault that kept either view from settling.
 pub fn check_oracle<H: Inspect>(view: &mut View<H>, world: &mut World, fresh: H) -> Result<(), Mismatch> {
+    compare_with_fresh(view, world, fresh, &|_| {})
+}
+
+/// `step` lets a host that lags catch up.
+pub(super) fn compare_with_fresh<H: Inspect>(
+    view: &mut View<H>,
+    world: &mut World,
+    fresh: H,
+    step: &dyn Fn(&mut H),
+) -> Result<(), Mismatch> {
     view.settle(world).map_err(|error| Mismatch(format!("the view does not settle: {error}")))?;
     let mut rebuilt = View::new(world, fresh);
     let failed = |error| Mismatch(format!("a fresh build fails: {error}"));
@@ -58,6 +74,8 @@ pub fn check_oracle<H: Inspect>(view: &mut View<H>, world: &mut World, fresh: H)
         rebuilt.engine.members[position].benched.clone_from(&view.engine.members[position].benched);
     }
     rebuilt.push(world).map_err(failed)?;
+    step(view.host_mut());
+    step(rebuilt.host_mut());
 
     let (kept, built) = (Side::new(view), Side::new(&rebuilt));
     let (held, known) = (view.host().node_count(), view.node_count());

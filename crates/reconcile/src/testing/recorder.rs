@@ -74,7 +74,7 @@ impl<H: Host> Recorder<H> {
             }
             match other {
                 Some(target) if operation.kind == OperationKind::Set => {
-                    operation.detail += &format!("<{}>", self.outline.path(target))
+                    operation.detail += &format!("<{}>", self.outline.path(target));
                 }
                 Some(sibling) => operation.detail = format!("before {}", self.outline.segment(sibling)),
                 None => {}

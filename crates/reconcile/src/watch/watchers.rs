@@ -30,7 +30,7 @@ impl Watch {
         let Self { due, links, .. } = self;
         match reach {
             Reach::Presence => {
-                changes.filter(|&(_, kind)| kind != ChangeKind::Changed).for_each(|(entity, _)| due.push(entity))
+                changes.filter(|&(_, kind)| kind != ChangeKind::Changed).for_each(|(entity, _)| due.push(entity));
             }
             Reach::Own => changes.for_each(|(entity, _)| due.push(entity)),
             Reach::Linked if links.is_empty() => {}
