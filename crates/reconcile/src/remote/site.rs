@@ -3,19 +3,20 @@
 //! The view went on as if the call had worked. So whatever builds on that call is left out, and its
 //! node is reported as failed, which makes the view build it anew.
 
-use std::collections::HashSet;
-use std::fmt;
+use std::{fmt, iter, mem};
 
-use crate::host::{Host, HostError, HostResult, NodeId, NodeMap, PushId, ReportQueue, Sink};
+use mirrorset_ecs::forest::Forest;
 
-/// Where a node that the host has made really is.
-#[derive(Clone, Copy, Default)]
-struct Standing {
-    parent: Option<NodeId>,
-    /// The view believes that it has moved or gone.
-    is_stuck: bool,
-    /// While it has such children, it cannot be destroyed.
-    stuck_children: usize,
+use crate::host::{Host, HostError, HostResult, NodeId, PushId, ReportQueue, Sink};
+
+/// How a node that the host has compares with what the view believes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Sound,
+    /// It could not be placed, and has been reported.
+    Stuck,
+    /// It is to be destroyed, and takes no other call.
+    Condemned,
 }
 
 /// A host, and how its tree differs from what the view believes.
@@ -24,17 +25,18 @@ pub(super) struct Site<H> {
     pub(super) reports: ReportQueue,
     /// The push in progress, or else the last one.
     pub(super) push: PushId,
-    nodes: NodeMap<Standing>,
-    /// Nodes that the view has forgotten but the host still has, children first.
+    /// The host's nodes, by index.
+    nodes: Vec<Option<(NodeId, Standing)>>,
+    /// Each node's parent, by index. The order of siblings is not kept.
+    placed: Forest,
+    /// Condemned nodes that the host still has, children first.
     undead: Vec<NodeId>,
-    /// Their indices, which the view reuses but the host cannot take twice.
-    undead_indices: HashSet<u32>,
 }
 
 impl<H: Host> Site<H> {
     pub(super) fn new(host: H) -> Self {
-        let (reports, push, nodes, undead, undead_indices) = Default::default();
-        Self { host, reports, push, nodes, undead, undead_indices }
+        let (reports, push, nodes, undead) = Default::default();
+        Self { host, reports, push, nodes, placed: Forest::new(), undead }
     }
 
     pub(super) fn sink(&self) -> Sink<'_> {
@@ -42,29 +44,31 @@ impl<H: Host> Site<H> {
     }
 
     pub(super) fn create(&mut self, node: NodeId, kind: &H::Kind, parent: Option<NodeId>) {
-        let outcome = if self.undead_indices.contains(&node.index()) {
+        let outcome = if self.at(node.index()).is_some() {
             Err(HostError::new("the node that had its index before could not be destroyed"))
         } else {
             self.check_parent(parent).and_then(|()| self.host.create(node, kind, parent))
         };
         match outcome {
-            Ok(()) => drop(self.nodes.insert(node, Standing::default())),
+            Ok(()) => self.set(node, Some(Standing::Sound)),
             Err(error) => self.fail(Some(node), &format_args!("create {kind:?}"), error),
         }
     }
 
     pub(super) fn place(&mut self, node: NodeId, parent: Option<NodeId>, before: Option<NodeId>) {
-        if !self.nodes.contains(node) {
+        if !self.has(node) {
             return;
         }
         let outcome = self.check_parent(parent).and_then(|()| self.check_sibling(before));
         match outcome.and_then(|()| self.host.place(node, parent, before)) {
             Ok(()) => {
-                self.set_stuck(node, false);
-                self.nodes.get_mut(node).into_iter().for_each(|standing| standing.parent = parent);
+                self.set(node, Some(Standing::Sound));
+                self.placed.unlink(node.index());
+                // This finds a cycle only if the host has moved nodes by itself.
+                _ = parent.map(|parent| self.placed.link(node.index(), parent.index(), None));
             }
             Err(error) => {
-                self.set_stuck(node, true);
+                self.set(node, Some(Standing::Stuck));
                 self.fail(Some(node), &"place", error);
             }
         }
@@ -85,15 +89,27 @@ impl<H: Host> Site<H> {
         }
     }
 
+    /// Whether calls about a node can be passed on.
     pub(super) fn has(&self, node: NodeId) -> bool {
-        self.nodes.contains(node)
+        self.at(node.index()).is_some_and(|(held, standing)| held == node && standing != Standing::Condemned)
     }
 
-    /// The view will not ask again, so a node that cannot go yet waits for [`Self::retry_destroys`].
+    /// Children that failed to move out go too. Waiting for the view to replace them would keep this
+    /// node's index from the very nodes that replace them.
     pub(super) fn destroy(&mut self, node: NodeId) {
-        if let Err(error) = self.try_destroy(node) {
-            self.fail(None, &"destroy", error);
+        if !self.has(node) {
+            return;
         }
+        let stuck = self.placed.children(node.index()).filter(|&child| self.is(child, Standing::Stuck));
+        let trapped: Vec<_> = stuck.flat_map(|top| iter::once(top).chain(self.placed.descendants(top))).collect();
+        for index in trapped.into_iter().rev() {
+            let Some((below, standing)) = self.at(index).filter(|&(below, _)| self.has(below)) else { continue };
+            if standing == Standing::Sound {
+                self.fail(Some(below), &"place", HostError::new("its ancestor could not be moved"));
+            }
+            self.condemn(below);
+        }
+        self.condemn(node);
     }
 
     pub(super) fn has_undead(&self) -> bool {
@@ -101,9 +117,8 @@ impl<H: Host> Site<H> {
     }
 
     pub(super) fn retry_destroys(&mut self) {
-        self.undead_indices.clear();
         // Each failure was reported the first time.
-        std::mem::take(&mut self.undead).into_iter().for_each(|node| drop(self.try_destroy(node)));
+        mem::take(&mut self.undead).into_iter().for_each(|node| drop(self.try_destroy(node)));
     }
 
     pub(super) fn commit(&mut self) {
@@ -112,26 +127,42 @@ impl<H: Host> Site<H> {
         }
     }
 
-    fn try_destroy(&mut self, node: NodeId) -> HostResult {
-        let Some(standing) = self.nodes.get(node) else { return Ok(()) };
-        let outcome = (standing.stuck_children == 0).then(|| self.host.destroy(node));
-        let is_gone = matches!(outcome, Some(Ok(())));
-        self.set_stuck(node, !is_gone);
-        if is_gone {
-            self.nodes.remove(node);
-        } else {
-            self.undead.push(node);
-            self.undead_indices.insert(node.index());
+    /// The view will not ask again, so a node that cannot go yet waits for [`Self::retry_destroys`].
+    fn condemn(&mut self, node: NodeId) {
+        self.set(node, Some(Standing::Condemned));
+        if let Err(error) = self.try_destroy(node) {
+            self.fail(None, &"destroy", error);
         }
-        outcome.unwrap_or(Ok(()))
     }
 
-    fn set_stuck(&mut self, node: NodeId, is_stuck: bool) {
-        let Some(standing) = self.nodes.get_mut(node).filter(|standing| standing.is_stuck != is_stuck) else { return };
-        standing.is_stuck = is_stuck;
-        if let Some(parent) = standing.parent.and_then(|parent| self.nodes.get_mut(parent)) {
-            parent.stuck_children = if is_stuck { parent.stuck_children + 1 } else { parent.stuck_children - 1 };
+    fn try_destroy(&mut self, node: NodeId) -> HostResult {
+        let must_wait = self.placed.children(node.index()).any(|child| self.is(child, Standing::Condemned));
+        let outcome = if must_wait { Ok(()) } else { self.host.destroy(node) };
+        if must_wait || outcome.is_err() {
+            self.undead.push(node);
+            return outcome;
         }
+        // Any children left are those that the host has moved elsewhere by itself.
+        while let Some(child) = self.placed.last_child(node.index()) {
+            self.placed.unlink(child);
+        }
+        self.placed.unlink(node.index());
+        self.set(node, None);
+        Ok(())
+    }
+
+    fn at(&self, index: u32) -> Option<(NodeId, Standing)> {
+        *self.nodes.get(index as usize)?
+    }
+
+    fn is(&self, index: u32, wanted: Standing) -> bool {
+        self.at(index).is_some_and(|(_, standing)| standing == wanted)
+    }
+
+    fn set(&mut self, node: NodeId, standing: Option<Standing>) {
+        let index = node.index() as usize;
+        self.nodes.resize(self.nodes.len().max(index + 1), None);
+        self.nodes[index] = standing.map(|standing| (node, standing));
     }
 
     fn check_parent(&self, parent: Option<NodeId>) -> HostResult {
@@ -140,8 +171,7 @@ impl<H: Host> Site<H> {
     }
 
     fn check_sibling(&self, sibling: Option<NodeId>) -> HostResult {
-        let is_placed =
-            sibling.is_none_or(|sibling| self.nodes.get(sibling).is_some_and(|standing| !standing.is_stuck));
+        let is_placed = sibling.is_none_or(|sibling| self.at(sibling.index()) == Some((sibling, Standing::Sound)));
         is_placed.then_some(()).ok_or_else(|| HostError::new("its next sibling could not be placed"))
     }
 

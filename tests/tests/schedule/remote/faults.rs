@@ -50,6 +50,25 @@ fn refused_destroy_is_reported_once_and_retried_until_it_works() {
     );
 }
 
+#[test]
+fn child_that_cannot_leave_a_doomed_parent_is_made_anew_in_one_round() {
+    let mut rig = Rig::new();
+    let child = rig.world.spawn((Health(5),));
+    rig.world.set_parent::<ChildOf>(child, rig.unit).unwrap();
+    rig.view.push(&rig.world).unwrap();
+    rig.round();
+
+    rig.server.host_mut().refuses = vec![rig.server.host().calls + 1];
+    rig.world.remove_parent::<ChildOf>(child);
+    rig.world.despawn(rig.unit).unwrap();
+    rig.view.push(&rig.world).unwrap();
+    rig.server.apply().unwrap();
+    assert!(rig.view.pull(&mut rig.world).unwrap_err().faults.iter().all(|fault| fault.entity == Some(child)));
+    rig.view.push(&rig.world).unwrap();
+    assert_eq!(rig.round(), 0);
+    assert_eq!(rig.server.host().mock.tree().to_string(), "unit level=5\n  badge\n");
+}
+
 #[derive(Clone, Debug)]
 enum Step {
     Spawn,
@@ -130,7 +149,7 @@ fn check_history(steps: Vec<Step>, order: ChildOrder, refuses: Vec<usize>) {
 }
 
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(seeded(160))]
 
     #[test]
     fn oracle_holds_whatever_the_lag_and_the_refusals(

@@ -54,6 +54,11 @@ impl Strict {
         assert!(self.mock.tree_mut().fire(instance, CLICK, payload));
     }
 
+    pub fn lose(&mut self, node: NodeId) {
+        let instance = self.instance(node);
+        assert!(self.mock.tree_mut().destroy(instance));
+    }
+
     fn attempt(&mut self, call: impl FnOnce(&mut MockHost) -> HostResult) -> HostResult {
         self.calls += 1;
         if self.refuses.contains(&self.calls) {

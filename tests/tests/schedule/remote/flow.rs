@@ -5,14 +5,27 @@ use std::time::Duration;
 
 use mirrorset::ecs::Query;
 use mirrorset::prelude::*;
+use mirrorset::reconcile::ChildOrder;
 use mirrorset::reconcile::mock::MockHost;
 use mirrorset::reconcile::remote::{Remote, Server};
-use mirrorset::reconcile::testing::Recorder;
+use mirrorset::reconcile::testing::{Conformance, Recorder};
 use mirrorset::schedule::{IntoSystem, Schedule, Stage};
 use mirrorset_tests::measure_allocations;
 
 use super::fixture::*;
 use crate::support::*;
+
+#[test]
+fn remote_host_conforms() {
+    for order in [ChildOrder::Positional, ChildOrder::AppendOnly, ChildOrder::Unordered] {
+        Conformance::new(move || threaded(move || Strict::with_order(order)).0, "list", "item", LEVEL, [1, 2])
+            .step(|remote| remote.sync().unwrap())
+            .event(CLICK, |remote, node| remote.call(move |host| host.click(node, 0)).unwrap())
+            .edit(LEVEL, [3, 4], |remote, node, &level| remote.call(move |host| host.edit(node, level)).unwrap())
+            .loss(|remote, node| remote.call(move |host| host.lose(node)).unwrap())
+            .run();
+    }
+}
 
 #[test]
 fn host_gets_the_same_calls_and_causes_as_a_local_one() {
