@@ -15,6 +15,7 @@ use std::time::Duration;
 use mirrorset::ecs::handle::{Inbox, WorldHandle};
 use mirrorset::objects::{Graph, ObjectId, Pool};
 use mirrorset::prelude::*;
+use mirrorset::reconcile::mock::game::Name;
 
 type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -71,12 +72,17 @@ fn main() -> Outcome<()> {
     let (handle, mut inbox) = world.handle();
     let mut windows = graph.pool();
     let window = windows.insert(Window);
-    let root = world.spawn((Portrait { object: window, name: "window".into() },));
+    world.spawn((Window, Portrait { object: window, name: "window".into() }));
+
+    let named = |kind| Template::new(kind).bind(Name, |portrait: &Portrait| portrait.name.clone());
+    let mut view = View::new(&mut world, MockHost::new());
+    view.add(&mut world, Rule::new::<With<Window>>(named("Window").slot::<ChildOf>()))?;
+    view.add(&mut world, Rule::new::<(With<Portrait>, Parent<ChildOf>)>(named("Monster")).nested::<ChildOf>())?;
 
     let mut frame = || -> Outcome<String> {
         follow_graph(&graph, window, &mut inbox, &mut world)?;
-        let names = world.hierarchy::<ChildOf>().children(root).filter_map(|child| world.get::<Portrait>(child));
-        Ok(names.fold("window\n".into(), |tree, portrait| format!("{tree}  {}\n", portrait.name)))
+        view.push(&world)?;
+        Ok(view.host().tree().to_string())
     };
 
     let mut pools = thread::scope(|scope| -> Outcome<Vec<_>> {
