@@ -1,0 +1,14 @@
+//! Views: mounting, bindings, events, structure and recovery.
+
+mod bindings;
+mod costs;
+mod events;
+mod failures;
+mod history;
+mod lists;
+mod mounting;
+mod ordering;
+mod scene;
+mod ships;
+mod structure;
+mod two_way;

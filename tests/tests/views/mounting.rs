@@ -1,0 +1,141 @@
+use insta::assert_snapshot;
+use mirrorset::prelude::*;
+use mirrorset::reconcile::Problem;
+
+use crate::scene::*;
+
+#[test]
+fn nodes_are_built_whole_and_attached_last() {
+    let mut scene = Scene::new([shown(row().set(NUMBER, 1.0).child(Template::new("a").child(Template::new("b"))))]);
+    let entity = scene.spawn("r");
+    assert_snapshot!(scene.push(), @r#"
+    create r row
+    create r/a a
+    create r/a/b b
+    set r name="r"
+    set r number=1.0
+    attach r/a
+    attach r/a/b
+    attach r
+    "#);
+    scene.world.despawn(entity).unwrap();
+    assert_snapshot!(scene.push(), @r"
+    destroy r/a/b
+    destroy r/a
+    destroy r
+    ");
+}
+
+#[test]
+fn removing_an_excluded_component_mounts() {
+    let mut scene = Scene::new([shown(row())]);
+    let entity = scene.world.spawn((Label("a".into()), Hidden));
+    assert!(scene.push().is_empty());
+    scene.world.remove::<Hidden>(entity);
+    assert_eq!(scene.push().count(Create), 1);
+}
+
+#[test]
+fn only_net_changes_reach_the_host() {
+    let mut scene = Scene::new([shown(row())]);
+    let (kept, fleeting) = (scene.spawn("a"), scene.spawn("b"));
+    scene.world.despawn(fleeting).unwrap();
+    assert_eq!(scene.push().count(Create), 1);
+    scene.world.remove::<Label>(kept);
+    scene.set(kept, Label("a".into()));
+    assert!(scene.push().is_empty());
+}
+
+#[test]
+fn unordered_nodes_mount_by_entity_id_and_not_storage_order() {
+    let mut scene = Scene::new([shown(row())]);
+    let entities = scene.world.spawn_batch([(), (), ()]);
+    for (position, label) in [(2, "c"), (0, "a"), (1, "b")] {
+        scene.set(entities[position], Label(label.into()));
+    }
+    scene.push();
+    assert_eq!(scene.names_under(""), "a b c");
+}
+
+#[test]
+fn filter_that_only_excludes_follows_empty_entities() {
+    let mut scene = Scene::new([Rule::new::<Without<Hidden>>(Template::new("any"))]);
+    scene.push();
+    let empty = scene.world.spawn(());
+    assert_eq!(scene.push().count(Create), 1);
+    scene.world.despawn(empty).unwrap();
+    assert_eq!(scene.push().count(Destroy), 1);
+}
+
+#[test]
+fn views_and_rules_can_come_and_go_mid_game() {
+    let mut scene = Scene::new([shown(row())]);
+    let entity = scene.spawn("a");
+    scene.push();
+    let mut late = View::new(&mut scene.world, TestHost::default());
+    late.add(&mut scene.world, shown(row())).unwrap();
+    late.push(&scene.world).unwrap();
+    assert_eq!(late.tree().to_string(), scene.tree());
+    assert_eq!(late.close().unwrap().inner().inner().tree().instance_count(), 0);
+
+    scene.set(entity, Label("b".into()));
+    scene.view.add(&mut scene.world, shown(row())).unwrap();
+    scene.push();
+    assert_eq!(scene.names_under(""), "b b");
+}
+
+#[test]
+fn another_world_is_refused() {
+    let mut scene = Scene::new([shown(row())]);
+    let mut other = World::new();
+    for error in [scene.view.push(&other).unwrap_err(), scene.view.pull(&mut other).unwrap_err()] {
+        assert!(matches!(error.faults[0].problem, Problem::World(WorldError::WrongWorld)));
+    }
+}
+
+fn fading(exit: Exit) -> Scene {
+    let template =
+        row().bind_query::<Exiting, _>(Prop::new("fading"), |exiting| exiting).on(CLICK, |cx, ()| cx.release());
+    Scene::new([shown(template).exit(exit)])
+}
+
+#[test]
+fn entity_returning_mid_exit_keeps_its_node() {
+    let mut scene = fading(Exit::WhenReleased);
+    let entity = scene.spawn("a");
+    scene.push();
+    let node = scene.view.node_of(entity);
+    scene.set(entity, Hidden);
+    assert_snapshot!(scene.push(), @"set a fading=true");
+    scene.set(entity, Label("b".into()));
+    assert!(scene.push().is_empty());
+    scene.world.remove::<Hidden>(entity);
+    assert_snapshot!(scene.push(), @r#"
+    set b name="b"
+    set b fading=false
+    "#);
+    assert_eq!(scene.view.node_of(entity), node);
+}
+
+#[test]
+fn node_outlives_its_entity_until_released() {
+    let mut scene = fading(Exit::WhenReleased);
+    let entity = scene.spawn("a");
+    scene.push();
+    scene.world.despawn(entity).unwrap();
+    scene.push();
+    assert_eq!(scene.tree(), "row \"a\" fading=true\n");
+    assert_eq!(scene.view.exiting().collect::<Vec<_>>(), [entity]);
+    scene.view.fire("a", CLICK, ());
+    assert_snapshot!(scene.frame(), @"destroy a");
+}
+
+#[test]
+fn timed_exit_ends_without_any_change() {
+    let mut scene = fading(Exit::AfterPushes(2));
+    let entity = scene.spawn("a");
+    scene.push();
+    scene.world.despawn(entity).unwrap();
+    assert_eq!([(); 3].map(|()| scene.push().count(Destroy)), [0, 0, 1]);
+    assert!(!scene.view.has_pending_work());
+}
