@@ -126,6 +126,7 @@ fn node_outlives_its_entity_until_released() {
     scene.push();
     assert_eq!(scene.tree(), "row \"a\" fading=true\n");
     assert_eq!(scene.view.exiting().collect::<Vec<_>>(), [entity]);
+    assert!(!scene.view.has_pending_work());
     scene.view.fire("a", CLICK, ());
     assert_snapshot!(scene.frame(), @"destroy a");
 }

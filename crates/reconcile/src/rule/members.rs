@@ -94,6 +94,10 @@ impl Members {
         (*count > self.selection.remount_limit).then_some(*count)
     }
 
+    pub(crate) fn has_timed_exits(&self) -> bool {
+        matches!(self.selection.exit, Exit::AfterPushes(_)) && !self.exits.is_empty()
+    }
+
     pub(crate) fn drop_row(&mut self, row: u32) {
         self.dropped.push(row);
     }

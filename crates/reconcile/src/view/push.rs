@@ -53,7 +53,7 @@ impl<H: Host> Engine<H> {
         self.stage.destroy_nodes(courier);
         self.stage.blocks.iter_mut().for_each(|block| block.finish_push());
         courier.commit();
-        let exits = self.members.iter().any(|members| !members.exits.is_empty());
+        let exits = self.members.iter().any(|members| members.has_timed_exits());
         self.pending = exits
             || self.stage.has_unfinished_work()
             || self.bindings.iter().any(|bound| !bound.worker.due.again.is_empty());

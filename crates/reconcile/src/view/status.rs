@@ -29,7 +29,7 @@ impl<H: Host> View<H> {
         self.engine.stage.nodes.len()
     }
 
-    /// Whether the next push has work even if the world does not change: an exit, or a retry.
+    /// Whether the next push has work even if the world does not change, such as a timed exit or a retry.
     pub fn has_pending_work(&self) -> bool {
         self.engine.pending
     }
@@ -51,6 +51,7 @@ impl<H: Host> View<H> {
                 released = true;
             }
         }
+        self.engine.pending |= released;
         released
     }
 
