@@ -12,7 +12,8 @@ pub(crate) fn short_type_name(full: &str) -> String {
 pub(crate) fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') {
+        // The line and paragraph separators, and the marks that reverse the direction of text.
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
             line.extend(c.escape_debug());
         } else {
             line.push(c);
@@ -69,8 +70,12 @@ pub(crate) fn rewrite_floats(text: &str, map: impl Fn(f64) -> f64) -> String {
     one_line(&rewritten)
 }
 
-/// The length of the quoted string, the word or number, or the single character that `text` starts with.
+/// The length of the quoted string, the word or number, or the punctuation that `text` starts with.
 fn token_len(text: &str) -> usize {
+    // A quote as a `char` opens no string, and a range's dots belong to neither of its ends.
+    if let Some(mark) = ["'\"'", ".."].into_iter().find(|mark| text.starts_with(mark)) {
+        return mark.len();
+    }
     if let Some(inside) = text.strip_prefix('"') {
         let mut escaped = false;
         let closes = |c| {
@@ -80,8 +85,8 @@ fn token_len(text: &str) -> usize {
         };
         return inside.find(closes).map_or(text.len(), |end| end + 2);
     }
-    match text.find(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.' | '-'))) {
-        Some(0) => text.chars().next().map_or(0, char::len_utf8),
-        end => end.unwrap_or(text.len()),
+    match text.split(|c: char| !(c.is_alphanumeric() || matches!(c, '_' | '.' | '-'))).next().unwrap_or(text) {
+        "" => text.chars().next().map_or(0, char::len_utf8),
+        word => word.find("..").unwrap_or(word.len()),
     }
 }
