@@ -1,6 +1,7 @@
 use std::error::Error;
 use std::fmt;
 
+use indexmap::IndexMap;
 use mirrorset_ecs::forest::{Forest, LinkError};
 use slotmap::{Key, SlotMap};
 
@@ -90,25 +91,30 @@ impl<K: Data> MockTree<K> {
         self.add(Some(kind), None)
     }
 
-    /// Copies an instance, its properties and its subtree. The copy is not yet in the tree.
+    /// Copies an instance, its properties and its subtree. The copy is not yet in the tree. A
+    /// property that holds an [`Instance`] within the subtree holds that instance's copy.
     ///
     /// # Errors
     ///
     /// If it has been destroyed, or is the root.
     pub fn clone_subtree(&mut self, prefab: Instance) -> Result<Instance, MockError> {
         self.check_movable(prefab)?;
-        // The originals on the way down to the one being copied, each with its copy.
-        let mut path: Vec<(Instance, Instance)> = Vec::new();
+        let mut copies = IndexMap::new();
         for original in self.subtree(prefab) {
             let copy = self.add(self.objects[original.0].kind.clone(), None);
-            self.objects[copy.0].properties = self.objects[original.0].properties.clone();
-            while path.pop_if(|(above, _)| Some(*above) != self.parent(original)).is_some() {}
-            if let Some(&(_, parent)) = path.last() {
+            if let Some(&parent) = self.parent(original).and_then(|parent| copies.get(&parent)) {
                 self.link(copy, parent, None)?;
             }
-            path.push((original, copy));
+            copies.insert(original, copy);
         }
-        Ok(path[0].1)
+        for (original, copy) in &copies {
+            let mut properties = self.objects[original.0].properties.clone();
+            for target in properties.iter_mut().filter_map(|entry| entry.value.downcast_mut::<Instance>()) {
+                *target = copies.get(target).copied().unwrap_or(*target);
+            }
+            self.objects[copy.0].properties = properties;
+        }
+        Ok(copies[&prefab])
     }
 
     /// Makes an instance the last child of `parent`. A view's node is reported as reparented, or as
@@ -252,12 +258,14 @@ impl<K: Data> MockTree<K> {
     }
 
     fn report_move(&self, instance: Instance) {
-        match (self.node(instance), self.is_descendant_of(instance, self.root)) {
-            (Some(node), true) => self.sink().reparented(node),
-            (Some(node), false) => self.sink().lost(node),
-            (None, true) => {}
-            (None, false) => {
-                self.descendants(instance).filter_map(|below| self.node(below)).for_each(|node| self.sink().lost(node));
+        let (mut sink, in_tree) = (self.sink(), self.is_descendant_of(instance, self.root));
+        // The host's own instance carries the topmost of the view's nodes below it, out or back in.
+        let mut moved = vec![instance];
+        while let Some(instance) = moved.pop() {
+            match self.node(instance) {
+                Some(node) if in_tree => sink.reparented(node),
+                Some(node) => sink.lost(node),
+                None => moved.extend(self.children(instance).rev()),
             }
         }
     }
