@@ -13,6 +13,7 @@ mod properties;
 mod tree;
 
 pub use host::{MockHost, Mocked};
+pub(crate) use print::kind_step;
 pub use tree::{Instance, MockError, MockTree};
 
 use crate::host::Prop;

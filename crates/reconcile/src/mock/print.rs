@@ -6,6 +6,11 @@ use super::{Instance, MockTree};
 use crate::host::{AnyData, Data, NodeId};
 use crate::text::{kind_label, path_segment, split_path, stable};
 
+/// What a path calls a node that has no name. A kind that is text stands for itself, as a name does.
+pub(crate) fn kind_step(kind: &dyn AnyData) -> String {
+    kind.as_text().map_or_else(|| kind_label(kind), str::to_owned)
+}
+
 impl<K: Data> MockTree<K> {
     /// The instance at a path from the root, such as `Ship/Hull`. See [`MockTree::find_from`].
     pub fn find(&self, path: &str) -> Option<Instance> {
@@ -41,7 +46,12 @@ impl<K: Data> MockTree<K> {
 
     /// An instance and its subtree, printed as the whole tree is.
     pub fn subtree_text(&self, top: Instance) -> String {
-        self.lines(top).map(|line| line + "\n").collect()
+        self.abridged_text(top, usize::MAX)
+    }
+
+    /// As [`MockTree::subtree_text`], with at most this many children of each instance, and a count of the rest.
+    pub fn abridged_text(&self, top: Instance, most_children: usize) -> String {
+        self.lines(top, most_children).map(|line| line + "\n").collect()
     }
 
     /// The end of a path, or else the last instance on it that exists.
@@ -49,26 +59,34 @@ impl<K: Data> MockTree<K> {
         split_path(path).try_fold(start, |parent, (label, skipped)| {
             let is_meant = |&child: &Instance| {
                 let own = self.label(child);
-                own == label || path_segment(&own, 0) == label
+                if label.starts_with('"') { stable(&own) == label } else { own == label }
             };
             self.children(parent).filter(is_meant).nth(skipped).ok_or(parent)
         })
     }
 
-    pub(crate) fn lines(&self, top: Instance) -> impl Iterator<Item = String> {
-        let mut path = Vec::new();
-        let shown = (top != self.root() && self.contains(top)).then_some(top).into_iter().chain(self.descendants(top));
-        shown.map(move |instance| {
-            while path.pop_if(|above| Some(*above) != self.parent(instance)).is_some() {}
-            let indent = "  ".repeat(path.len());
-            path.push(instance);
-            indent + &self.line(instance)
-        })
+    pub(crate) fn lines(&self, top: Instance, most_children: usize) -> impl Iterator<Item = String> {
+        let heading = (top != self.root() && self.contains(top)).then(|| self.line(top));
+        let margin = usize::from(heading.is_some());
+        // The siblings yet to be printed at each depth.
+        let mut open = vec![self.children(top).enumerate()];
+        heading.into_iter().chain(std::iter::from_fn(move || {
+            loop {
+                let mut siblings = open.pop()?;
+                let Some((position, child)) = siblings.next() else { continue };
+                let indent = "  ".repeat(margin + open.len());
+                if position == most_children {
+                    return Some(format!("{indent}... and {} more", 1 + siblings.count()));
+                }
+                open.extend([siblings, self.children(child).enumerate()]);
+                return Some(indent + &self.line(child));
+            }
+        }))
     }
 
     fn label(&self, instance: Instance) -> String {
-        self.name(instance)
-            .map_or_else(|| self.kind(instance).map_or_else(String::new, |kind| kind_label(kind)), str::to_owned)
+        let name = self.name(instance).map(str::to_owned);
+        name.or_else(|| self.kind(instance).map(|kind| kind_step(kind))).unwrap_or_default()
     }
 
     fn line(&self, instance: Instance) -> String {
@@ -97,7 +115,7 @@ impl<K: Data> MockTree<K> {
 
 impl<K: Data> fmt::Display for MockTree<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines(self.root()).try_for_each(|line| writeln!(f, "{line}"))
+        self.lines(self.root(), usize::MAX).try_for_each(|line| writeln!(f, "{line}"))
     }
 }
 

@@ -4,6 +4,7 @@ use mirrorset_ecs::Entity;
 
 use crate::host::{Data, Event, Property};
 use crate::mock::{Instance, MockTree, Mocked};
+use crate::text::stable;
 use crate::view::View;
 
 /// How many lines of the tree a failed lookup prints.
@@ -18,7 +19,7 @@ enum Step<K> {
     Descendant { wanted: String, test: Test<K> },
 }
 
-/// Says which nodes of a mock are meant. A `&str` converts to a path, and an entity to its root nodes.
+/// Says which nodes of a mock are meant. Text converts to a path, and an entity to its root nodes.
 #[must_use]
 pub struct By<K>(Vec<Step<K>>);
 
@@ -35,7 +36,7 @@ impl<K: Data> By<K> {
 
     /// The nodes of a kind, at any depth.
     pub fn kind(kind: K) -> Self {
-        let wanted = format!("kind {kind:?}");
+        let wanted = format!("kind {}", stable(&kind));
         Self(vec![Step::Descendant {
             wanted,
             test: Box::new(move |tree, instance| tree.kind(instance) == Some(&kind)),
@@ -45,7 +46,7 @@ impl<K: Data> By<K> {
     /// The nodes whose property has a value, at any depth.
     pub fn property<P: Property>(key: P, value: impl Into<P::Value>) -> Self {
         let value = value.into();
-        let wanted = format!("{key:?}={value:?}");
+        let wanted = format!("{}={}", stable(&key), stable(&value));
         let test = move |tree: &MockTree<K>, instance| {
             tree.get(instance, key.clone()).is_some_and(|held| key.same(held, &value))
         };
@@ -62,6 +63,12 @@ impl<K: Data> By<K> {
 impl<K: Data> From<&str> for By<K> {
     fn from(path: &str) -> Self {
         Self::path(path)
+    }
+}
+
+impl<K: Data> From<String> for By<K> {
+    fn from(path: String) -> Self {
+        Self(vec![Step::Path(path)])
     }
 }
 
@@ -184,7 +191,14 @@ impl<H: Mocked> View<H> {
 
     fn surroundings(&self, instance: Instance) -> String {
         let tree = self.tree();
-        let mut lines: Vec<String> = tree.lines(instance).take(NEARBY_LINES + 1).collect();
+        let mut lines = Vec::new();
+        // One long list must not push its parent's siblings out of sight.
+        for most_children in [usize::MAX, 20, 10, 5, 3] {
+            lines = tree.lines(instance, most_children).take(NEARBY_LINES + 1).collect();
+            if lines.len() <= NEARBY_LINES {
+                break;
+            }
+        }
         if let Some(last) = lines.get_mut(NEARBY_LINES) {
             "...".clone_into(last);
         }

@@ -32,7 +32,7 @@ pub struct Operation {
     pub kind: OperationKind,
     /// The node that it was about.
     pub node: NodeId,
-    /// That node's path after the push, or before it if the push destroyed it.
+    /// That node's path after the push, or just before the push's first destroy if it was destroyed.
     pub path: String,
     /// The rest of the line: the kind, the property and value, the event or the next sibling.
     pub detail: String,

@@ -6,7 +6,7 @@ use crate::host::{
     AnyData, Cause, ChildOrder, Description, Event, Get, Host, HostResult, Inspect, Listen, NodeId, Property, PushId,
     Set, Sink,
 };
-use crate::mock::{MockTree, Mocked};
+use crate::mock::{MockTree, Mocked, kind_step};
 use crate::text::{kind_label, stable};
 use crate::view::View;
 
@@ -95,9 +95,9 @@ impl<H: Host> Host for Recorder<H> {
     type Kind = H::Kind;
 
     fn create(&mut self, node: NodeId, kind: &H::Kind, parent: Option<NodeId>) -> HostResult {
-        let (label, result) = (kind_label(kind), self.inner.create(node, kind, parent));
-        self.outline.create(node, label.clone(), parent);
-        let result = self.record(OperationKind::Create, node, label, None, result);
+        let result = self.inner.create(node, kind, parent);
+        self.outline.create(node, kind_step(kind), parent);
+        let result = self.record(OperationKind::Create, node, kind_label(kind), None, result);
         // The next node takes this one's index.
         if let Some((refused, _)) = self.open.last_mut().filter(|_| result.is_err()) {
             self.outline.forget_paths();
