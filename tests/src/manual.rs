@@ -11,12 +11,15 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    bindings: "docs/bindings.md",
     history: "docs/history.md",
+    hosts: "docs/hosts.md",
     objects: "docs/objects.md",
     saved_worlds: "docs/saved-worlds.md",
     scene_files: "docs/scene-files.md",
     scenes: "docs/scenes.md",
     systems: "docs/systems.md",
+    testing: "docs/testing.md",
     threads: "docs/threads.md",
     world: "docs/world.md",
 }
