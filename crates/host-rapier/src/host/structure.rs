@@ -1,0 +1,161 @@
+//! Makes, moves and removes rapier's objects.
+
+use mirrorset_reconcile::{ChildOrder, Host, HostResult, NodeId, PushId, Sink};
+use rapier3d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder};
+
+use super::RapierHost;
+use crate::error::{PhysicsError, Result};
+use crate::objects::{Attachment, Body, Collider, Joint, Phase, State};
+use crate::vocabulary::Object;
+
+impl Host for RapierHost {
+    type Kind = Object;
+
+    fn create(&mut self, node: NodeId, kind: &Object, parent: Option<NodeId>) -> HostResult {
+        self.tree.add(node, parent, || match kind {
+            Object::Group => State::Group,
+            Object::Body => {
+                let handle = self.physics.insert_body(RigidBodyBuilder::dynamic());
+                self.body_nodes.insert(handle.0, Some(node));
+                State::Body(Body { handle, ..Body::default() })
+            }
+            Object::Collider => State::Collider(Collider::default()),
+            Object::Joint => State::Joint(Joint::default()),
+        })?;
+        // Rapier's results depend on the order of insertion, which is thus the order of creation.
+        if matches!(kind, Object::Collider | Object::Joint) {
+            self.edited.insert(node);
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, node: NodeId, parent: Option<NodeId>, _before: Option<NodeId>) -> HostResult {
+        if self.tree.place(node, parent)? && self.tree.body(node).is_err() {
+            self.edited.extend(self.tree.colliders_within(node));
+        }
+        Ok(())
+    }
+
+    fn destroy(&mut self, node: NodeId) -> HostResult {
+        match self.tree.node(node)?.kind() {
+            Object::Group => {}
+            Object::Body => self.remove_body(node)?,
+            Object::Collider => self.remove_collider(node)?,
+            Object::Joint => self.remove_joint(node)?,
+        }
+        self.tree.remove(node);
+        Ok(())
+    }
+
+    fn poll(&mut self, sink: &mut Sink<'_>) {
+        // Poses come first, so that a collision's handler sees where things are.
+        self.report_movement(sink);
+        self.reports.drain_into(sink);
+    }
+
+    fn child_order(&self) -> ChildOrder {
+        ChildOrder::Unordered
+    }
+
+    fn begin(&mut self, push: PushId) {
+        self.push = push;
+    }
+
+    fn commit(&mut self) -> HostResult {
+        for node in std::mem::take(&mut self.edited) {
+            let outcome = match self.tree.node(node).map(|node| node.kind()) {
+                Ok(Object::Collider) => self.update_collider(node),
+                Ok(Object::Joint) => self.update_joint(node),
+                _ => Ok(()),
+            };
+            if let Err(error) = outcome {
+                self.fail(node, error);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl RapierHost {
+    pub(super) fn fail(&self, node: NodeId, error: PhysicsError) {
+        self.reports.sink(self.push).failed(Some(node), error.into());
+    }
+
+    fn remove_body(&mut self, node: NodeId) -> Result {
+        let handle = self.tree.body(node)?.handle;
+        // Any colliders left have moved out in this push, and join their new bodies when it ends.
+        for collider in self.physics.bodies[handle].colliders().to_vec() {
+            self.node_of_collider(collider).map_or(Ok(()), |collider| self.remove_collider(collider))?;
+        }
+        self.physics.remove_body(handle);
+        self.body_nodes.remove(handle.0, None);
+        self.travelling.swap_remove(&node);
+        Ok(())
+    }
+
+    fn update_collider(&mut self, node: NodeId) -> Result {
+        let (body, collider) = (self.tree.body_above(node), self.tree.collider(node)?);
+        if collider.attachment.is_some_and(|attachment| attachment.body != body || collider.shape.is_none()) {
+            self.remove_collider(node)?;
+        }
+        let is_heard = [Phase::Started, Phase::Ended].iter().any(|&phase| self.listener(phase, node, body).is_some());
+        let parent = body.map(|body| self.tree.body(body)).transpose()?.map(|body| body.handle);
+        let collider = self.tree.collider_mut(node)?;
+        if let Some(attachment) = collider.attachment {
+            collider.apply(&mut self.physics.colliders[attachment.handle], is_heard);
+            self.wake_around(attachment.handle);
+        } else if let Some((_, shape)) = &collider.shape {
+            let mut real = ColliderBuilder::new(shape.clone()).build();
+            collider.apply(&mut real, is_heard);
+            let handle = self.physics.insert_collider(real, parent);
+            collider.attachment = Some(Attachment { handle, body });
+            self.collider_nodes.insert(handle.0, Some(node));
+        }
+        Ok(())
+    }
+
+    /// Rapier wakes nothing for a new friction or density, so a sleeper would never feel it.
+    fn wake_around(&mut self, collider: ColliderHandle) {
+        let pairs = self.physics.narrow_phase.contact_pairs_with(collider);
+        let around = pairs.flat_map(|pair| [pair.collider1, pair.collider2]).chain([collider]);
+        let bodies: Vec<_> = around.filter_map(|collider| self.physics.colliders.get(collider)?.parent()).collect();
+        bodies.into_iter().for_each(|body| self.physics.wake_up(body, true));
+    }
+
+    fn remove_collider(&mut self, node: NodeId) -> Result {
+        self.end_collisions(node);
+        if let Some(Attachment { handle, .. }) = self.tree.collider_mut(node)?.attachment.take() {
+            self.physics.remove_collider(handle);
+            self.collider_nodes.remove(handle.0, None);
+        }
+        Ok(())
+    }
+
+    fn update_joint(&mut self, node: NodeId) -> Result {
+        let joint = self.tree.joint(node)?;
+        let [first, second] = joint.bodies.map(|body| Some(self.tree.body(body?).ok()?.handle));
+        let (bodies, data) = (first.zip(second), joint.build());
+        // Edited in place, a joint keeps the impulses that steady the solver.
+        if let Some(real) = joint.handle.and_then(|handle| self.physics.impulse_joints.get_mut(handle, true))
+            && bodies == Some((real.body1(), real.body2()))
+            && real.data.locked_axes == data.locked_axes
+        {
+            real.data = data;
+            return Ok(());
+        }
+        self.remove_joint(node)?;
+        let Some((first, second)) = bodies else { return Ok(()) };
+        if first == second {
+            return Err(PhysicsError::JoinedToItself);
+        }
+        self.tree.joint_mut(node)?.handle = Some(self.physics.insert_impulse_joint(first, second, data));
+        Ok(())
+    }
+
+    fn remove_joint(&mut self, node: NodeId) -> Result {
+        if let Some(handle) = self.tree.joint_mut(node)?.handle.take() {
+            self.physics.remove_impulse_joint(handle);
+        }
+        Ok(())
+    }
+}

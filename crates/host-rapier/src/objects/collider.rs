@@ -1,0 +1,81 @@
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use mirrorset_reconcile::NodeId;
+use rapier3d::prelude as rapier;
+use rapier3d::prelude::{ActiveCollisionTypes, ActiveEvents, ColliderHandle, Group, InteractionGroups, SharedShape};
+
+use crate::vocabulary::Shape;
+
+/// Where a collider is in rapier.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attachment {
+    pub(crate) handle: ColliderHandle,
+    pub(crate) body: Option<NodeId>,
+}
+
+/// What a collider should be. Rapier gets it at the end of a push, whole, so that a body never has the
+/// mass of a half-made collider.
+#[derive(Debug)]
+pub(crate) struct Collider {
+    pub(crate) shape: Option<(Shape, SharedShape)>,
+    pub(crate) offset: rapier::Pose,
+    pub(crate) density: f32,
+    pub(crate) friction: f32,
+    pub(crate) restitution: f32,
+    pub(crate) is_sensor: bool,
+    pub(crate) layers: u32,
+    pub(crate) collides_with: u32,
+    pub(crate) attachment: Option<Attachment>,
+    /// The colliders whose collision with this one has started and not ended.
+    pub(crate) touching: IndexSet<NodeId>,
+}
+
+impl Default for Collider {
+    fn default() -> Self {
+        Self {
+            shape: None,
+            offset: rapier::Pose::IDENTITY,
+            density: 1.0,
+            friction: 0.5,
+            restitution: 0.0,
+            is_sensor: false,
+            layers: u32::MAX,
+            collides_with: u32::MAX,
+            attachment: None,
+            touching: IndexSet::new(),
+        }
+    }
+}
+
+impl Collider {
+    /// Changes only what differs, since rapier redoes the contacts of a collider that was reshaped or moved.
+    pub(crate) fn apply(&self, real: &mut rapier::Collider, is_heard: bool) {
+        if let Some((_, shape)) = &self.shape
+            && !Arc::ptr_eq(&shape.0, &real.shared_shape().0)
+        {
+            real.set_shape(shape.clone());
+        }
+        match real.position_wrt_parent() {
+            Some(offset) if *offset != self.offset => real.set_position_wrt_parent(self.offset),
+            None if *real.position() != self.offset => real.set_position(self.offset),
+            _ => {}
+        }
+        real.set_density(self.density);
+        real.set_friction(self.friction);
+        real.set_restitution(self.restitution);
+        real.set_sensor(self.is_sensor);
+        real.set_collision_groups(
+            InteractionGroups::all()
+                .with_memberships(Group::from_bits_retain(self.layers))
+                .with_filter(Group::from_bits_retain(self.collides_with)),
+        );
+        real.set_active_events(if is_heard { ActiveEvents::COLLISION_EVENTS } else { ActiveEvents::empty() });
+        // By default rapier tests only pairs with a dynamic body, and a trigger would miss a kinematic player.
+        let mut pairs = ActiveCollisionTypes::default();
+        if self.is_sensor {
+            pairs |= ActiveCollisionTypes::KINEMATIC_FIXED | ActiveCollisionTypes::KINEMATIC_KINEMATIC;
+        }
+        real.set_active_collision_types(pairs);
+    }
+}
