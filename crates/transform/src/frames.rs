@@ -30,6 +30,12 @@ impl Frames {
 
     /// The frame of an entity in [`ChildOf`]. Costs its ancestors that are not yet remembered.
     pub fn of(&mut self, world: &World, entity: Entity) -> Frame {
+        self.of_with(world, entity, |ancestor| world.get(ancestor).copied())
+    }
+
+    /// As [`Frames::of`], as if each ancestor had the transform that `local_of` gives. Ancestors are
+    /// remembered, so give the same function to every call.
+    pub fn of_with(&mut self, world: &World, entity: Entity, local_of: impl Fn(Entity) -> Option<Transform>) -> Frame {
         let mut frame = Frame::default();
         for ancestor in world.hierarchy::<ChildOf>().ancestors(entity) {
             if let Some(&known) = self.below.get(&ancestor) {
@@ -39,7 +45,7 @@ impl Frames {
             self.path.push(ancestor);
         }
         while let Some(ancestor) = self.path.pop() {
-            let own = world.get::<Transform>(ancestor).map(|local| local.inherit(frame.above.as_ref()));
+            let own = local_of(ancestor).map(|local| local.inherit(frame.above.as_ref()));
             frame = Frame { above: own.or(frame.above), depth: frame.depth + 1 };
             self.below.insert(ancestor, frame);
         }

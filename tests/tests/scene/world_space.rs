@@ -9,6 +9,7 @@ use crate::support::{any_pose, any_transform, assert_near, spawn_under};
 type Host = Recorder<MockHost>;
 
 const POSE: Prop<Pose> = Prop::new("pose");
+const JUMP: Signal<()> = Signal::new("jump");
 
 struct Hull;
 struct Turret;
@@ -23,13 +24,20 @@ struct Tank {
 
 impl Tank {
     fn new(hull: Transform, turret: Transform, body: Template<Host>) -> Self {
+        Self::with_bodies((hull, body.clone()), (turret, body))
+    }
+
+    fn with_bodies(
+        (hull, hull_body): (Transform, Template<Host>),
+        (turret, body): (Transform, Template<Host>),
+    ) -> Self {
         let mut world = World::new();
         let hull = world.spawn((Hull, hull));
         let turret = spawn_under(&mut world, hull, (Turret, turret));
         let mut view = View::new(&mut world, Recorder::new(MockHost::new()));
         // The child's rule comes first, so its binding is also the first to finish a pull.
-        view.add(&mut world, Rule::new::<With<Turret>>(body.clone())).unwrap();
-        view.add(&mut world, Rule::new::<With<Hull>>(body)).unwrap();
+        view.add(&mut world, Rule::new::<With<Turret>>(body)).unwrap();
+        view.add(&mut world, Rule::new::<With<Hull>>(hull_body)).unwrap();
         let mut tank = Self { world, view, hull, turret };
         tank.frame();
         tank
@@ -95,6 +103,36 @@ fn a_parents_teleport_survives_a_stale_report_of_its_child() {
     tank.view.edit(tank.turret, POSE, at(0.5, 2.0));
     tank.world.insert(tank.hull, (Transform::from_xyz(100.0, 0.0, 0.0),)).unwrap();
     assert_eq!(tank.frame(), 2);
+    assert_eq!((tank.shown(tank.turret), tank.local(tank.turret).pose()), (at(100.0, 2.0), at(0.0, 2.0)));
+}
+
+/// The hull is bound in local space, and jumps to x = 100 on a `JUMP`.
+fn mixed_tank() -> Tank {
+    let hull =
+        Template::new("hull").sync_transform(POSE).on(JUMP, |cx, _| cx.insert((Transform::from_xyz(100.0, 0.0, 0.0),)));
+    Tank::with_bodies((Transform::IDENTITY, hull), (Transform::from_xyz(0.0, 2.0, 0.0), body()))
+}
+
+#[test]
+fn a_parent_reported_in_local_space_is_no_conflict_for_its_child() {
+    for first in 0..3 {
+        let mut tank = mixed_tank();
+        let mut reports = [(tank.turret, at(11.0, 2.0)), (tank.hull, at(5.0, 0.0)), (tank.hull, at(10.0, 0.0))];
+        reports[..=first].rotate_left(1);
+        reports.into_iter().for_each(|(entity, pose)| tank.view.edit(entity, POSE, pose));
+        assert_eq!(tank.frame(), 0);
+        assert_eq!((tank.local(tank.hull).pose(), tank.local(tank.turret).pose()), (at(10.0, 0.0), at(1.0, 2.0)));
+        assert_oracle(&mut tank.view, &mut tank.world);
+    }
+}
+
+#[test]
+fn a_handlers_teleport_of_such_a_parent_still_wins() {
+    let mut tank = mixed_tank();
+    tank.view.edit(tank.hull, POSE, at(10.0, 0.0));
+    tank.view.edit(tank.turret, POSE, at(11.0, 2.0));
+    tank.view.fire(tank.hull, JUMP, ());
+    tank.frame();
     assert_eq!((tank.shown(tank.turret), tank.local(tank.turret).pose()), (at(100.0, 2.0), at(0.0, 2.0)));
 }
 

@@ -10,6 +10,8 @@ mod reference;
 mod transform;
 mod two_way;
 #[cfg(feature = "transform")]
+mod world_reports;
+#[cfg(feature = "transform")]
 mod world_space;
 
 use std::fmt::Debug;
@@ -26,6 +28,10 @@ pub(crate) use reference::reference;
 #[cfg(feature = "transform")]
 pub use transform::TransformPart;
 pub(crate) use two_way::{Accessors, two_way};
+#[cfg(feature = "transform")]
+pub(crate) use world_reports::WorldReports;
+#[cfg(feature = "transform")]
+pub(crate) use world_space::world_space;
 
 use crate::courier::Log;
 use crate::host::{AnyData, Host, PushId};
@@ -42,6 +48,12 @@ pub(crate) trait Binding<H: Host> {
 
     /// Hears of a property of its node, which need not be its own.
     fn receive(&mut self, _reading: Reading<'_>, _origin: Origin, _inbound: &mut Inbound<'_>) {}
+
+    /// Whether it leaves its reports in [`Inbound::world_reports`].
+    #[cfg(feature = "transform")]
+    fn is_in_world_space(&self) -> bool {
+        false
+    }
 
     /// Comes after the last report of a pull that had any.
     fn finish_pull(&mut self, _inbound: &mut Inbound<'_>) {}
@@ -73,6 +85,8 @@ pub(crate) struct Inbound<'a> {
     pub(crate) log: &'a mut Log,
     /// Rows that the binding wants to visit at the next push.
     pub(crate) again: &'a mut Vec<u32>,
+    #[cfg(feature = "transform")]
+    pub(crate) world_reports: &'a mut WorldReports,
 }
 
 /// A binding as a template holds it: a way to make one for each view.

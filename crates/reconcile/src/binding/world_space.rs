@@ -1,52 +1,29 @@
 //! Two-way bindings of `Transform` in world space.
-//!
-//! A report can become a local transform only once the entity's ancestors have their new ones, and
-//! those may be reported later, or to another rule's binding. So reports wait for the end of the
-//! pull, where all are judged against the untouched world and then written from the roots down.
 
 use std::cell::RefCell;
 use std::fmt::Debug;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use mirrorset_ecs::{ChildOf, Entity, Source, World, WorldId};
+use mirrorset_ecs::{ChildOf, Entity, Source, World};
 use mirrorset_transform::{Frames, GlobalTransform, Transform};
 
 use super::two_way::Baselines;
+use super::world_reports::AnyReport;
 use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, PerRow, Reading, TransformPart};
-use crate::Template;
-use crate::host::{Get, Host, Property};
+use crate::host::{Get, Property};
 use crate::input::{Read, Scope, dependencies_of};
 use crate::stage::Origin;
 use crate::watch::{Dependencies, Reach};
 
-impl<H: Host> Template<H> {
-    /// As [`Template::sync_transform`], for a host that holds the entity's place in the world and
-    /// not in its parent. If both sides change, the world wins; an ancestor's move is such a change.
-    ///
-    /// The host may report parents and children in any order. A child that it does not report keeps
-    /// its offset, and is sent its new place. Each entity costs its depth, with shared ancestors
-    /// counted once if a [`Propagator`](mirrorset_transform::Propagator) runs before every push.
-    pub fn sync_world_transform<P: Property<Value: TransformPart>>(self, key: P) -> Self
-    where
-        H: Get<P>,
-    {
-        self.sync_world_transform_with(key, Conflict::WorldWins)
-    }
-
-    /// As [`Template::sync_world_transform`], with a choice of what happens if both sides change.
-    pub fn sync_world_transform_with<P: Property<Value: TransformPart>>(
-        self,
-        key: P,
-        conflict: Conflict<P::Value>,
-    ) -> Self
-    where
-        H: Get<P>,
-    {
-        let recipe = BindingRecipe::new(Some(&key.clone()), dependencies_of::<Lineage>(), (key, conflict), |policy| {
-            WorldSpace { policy, baselines: PerRow::default(), reports: Vec::new() }
-        });
-        self.with_binding(recipe)
-    }
+pub(crate) fn world_space<H: Get<P>, P: Property<Value: TransformPart>>(
+    key: P,
+    conflict: Conflict<P::Value>,
+) -> BindingRecipe<H> {
+    BindingRecipe::new(Some(&key.clone()), dependencies_of::<Lineage>(), (key, conflict), |policy| WorldSpace {
+        policy,
+        baselines: PerRow::default(),
+        reports: Vec::new(),
+    })
 }
 
 /// The input that is due whenever an entity's place in the world may have changed.
@@ -110,13 +87,15 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
         let (policy, entity) = (self.policy.clone(), inbound.stage.row(origin.row()).entity);
         let report =
             Rc::new(Report { policy, origin, entity, agreed: baselines.agreed.clone(), hosts, taken: None.into() });
-        let waiting = Rc::downgrade(&report);
-        WAITING.with_borrow_mut(|all| all.push((inbound.world.id(), entity, waiting)));
+        inbound.world_reports.push(entity, report.clone());
         self.reports.push(report);
     }
 
+    fn is_in_world_space(&self) -> bool {
+        true
+    }
+
     fn finish_pull(&mut self, inbound: &mut Inbound<'_>) {
-        write_waiting(inbound.world);
         let (key, mut frames) = (&self.policy.0, Frames::new());
         for report in self.reports.drain(..) {
             let baselines = self.baselines.at(report.origin.row);
@@ -159,14 +138,6 @@ struct Report<P: Property> {
     taken: RefCell<Option<P::Value>>,
 }
 
-/// A [`Report`] of any property.
-trait AnyReport {
-    /// Settles any conflict with the entity's present place, and says whether there is a value to write.
-    fn judge(&self, in_world: &Transform) -> bool;
-    fn write(&self, in_world: &mut Transform);
-    fn refuse(&self);
-}
-
 impl<P: Property<Value: TransformPart>> AnyReport for Report<P> {
     fn judge(&self, in_world: &Transform) -> bool {
         let ((key, conflict), worlds) = (&*self.policy, P::Value::read(in_world));
@@ -188,37 +159,5 @@ impl<P: Property<Value: TransformPart>> AnyReport for Report<P> {
 
     fn refuse(&self) {
         self.taken.take();
-    }
-}
-
-type Waiting = (WorldId, Entity, Weak<dyn AnyReport>);
-
-thread_local! {
-    /// The reports of all bindings in the pull in progress. Each is owned by its binding, so those of
-    /// a view that is dropped after a panic are never written.
-    static WAITING: RefCell<Vec<Waiting>> = const { RefCell::new(Vec::new()) };
-}
-
-/// The first binding to finish does this for all.
-fn write_waiting(world: &mut World) {
-    let waiting: Vec<_> = WAITING.with_borrow_mut(|all| {
-        all.extract_if(.., |(owner, _, report)| *owner == world.id() || report.strong_count() == 0).collect()
-    });
-    let mut frames = Frames::new();
-    let judge = |(_, entity, report): Waiting| {
-        let (report, frame) = (report.upgrade()?, frames.of(world, entity));
-        report.judge(&frame.to_world(*world.get(entity)?)).then_some((frame.depth(), entity, report))
-    };
-    let mut accepted: Vec<_> = waiting.into_iter().filter_map(judge).collect();
-    accepted.sort_by_key(|&(depth, ..)| depth);
-
-    let mut frames = Frames::new();
-    for (_, entity, report) in accepted {
-        let frame = frames.of(world, entity);
-        let Some(mut local) = world.get_mut::<Transform>(entity) else { continue };
-        match frame.edit_in_world(*local, |in_world| report.write(in_world)) {
-            Some(edited) => _ = local.set_if_different(edited),
-            None => report.refuse(),
-        }
     }
 }

@@ -3,9 +3,9 @@ use mirrorset_ecs::{Component, World};
 use mirrorset_transform::Transform;
 
 use super::Template;
-#[cfg(feature = "transform")]
-use crate::binding::TransformPart;
 use crate::binding::{Accessors, Conflict, IntoVerdict, two_way};
+#[cfg(feature = "transform")]
+use crate::binding::{TransformPart, world_space};
 use crate::host::{Get, Host, Property};
 use crate::input::{Item, Res};
 use crate::stage::{RowId, Stage};
@@ -93,5 +93,32 @@ impl<H: Host> Template<H> {
         H: Get<P>,
     {
         self.sync(key, P::Value::read, |transform: &mut Transform, part| part.write(transform))
+    }
+
+    /// As [`Template::sync_transform`], for a host that holds the entity's place in the world and
+    /// not in its parent. If both sides change, the world wins; an ancestor's move is such a change.
+    ///
+    /// The host may report parents and children in any order. A child that it does not report keeps
+    /// its offset, and is sent its new place. Each entity costs its depth, with shared ancestors
+    /// counted once if a [`Propagator`](mirrorset_transform::Propagator) runs before every push.
+    #[cfg(feature = "transform")]
+    pub fn sync_world_transform<P: Property<Value: TransformPart>>(self, key: P) -> Self
+    where
+        H: Get<P>,
+    {
+        self.sync_world_transform_with(key, Conflict::WorldWins)
+    }
+
+    /// As [`Template::sync_world_transform`], with a choice of what happens if both sides change.
+    #[cfg(feature = "transform")]
+    pub fn sync_world_transform_with<P: Property<Value: TransformPart>>(
+        self,
+        key: P,
+        conflict: Conflict<P::Value>,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        self.with_binding(world_space(key, conflict))
     }
 }

@@ -6,6 +6,8 @@ use indexmap::IndexMap;
 use mirrorset_ecs::{ChangeKind, Commands, Entity, Source, SourceReader, World, WorldId};
 
 use crate::binding::Binding;
+#[cfg(feature = "transform")]
+use crate::binding::WorldReports;
 use crate::courier::{Topic, Triggers};
 use crate::host::{Host, NodeId, PushId};
 use crate::rule::{Members, Nests, Rule};
@@ -68,6 +70,8 @@ pub(crate) struct Engine<H: Host> {
     /// Hears of despawns, which alone tell an entity from a stranger that has its id.
     despawns: SourceReader,
     pub(super) commands: Commands,
+    #[cfg(feature = "transform")]
+    pub(super) world_reports: WorldReports,
     /// Kept only if there are handlers to ask for them.
     pub(super) departed: Option<HashMap<NodeId, (Entity, PushId)>>,
     pub(super) pushes: u64,
@@ -92,6 +96,8 @@ impl<H: Host> Engine<H> {
             watchers: Watchers::default(),
             despawns: reader_from_now(world, Source::entities()),
             commands: world.commands(),
+            #[cfg(feature = "transform")]
+            world_reports: WorldReports::default(),
             departed: None,
             pushes: 0,
             pending: false,

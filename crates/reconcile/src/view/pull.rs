@@ -60,6 +60,10 @@ impl<H: Host> Receiver for Pull<'_, H> {
         if self.reports == 0 {
             self.engine.pending = true;
             self.engine.observe_despawns(self.world, self.triggers);
+            #[cfg(feature = "transform")]
+            self.engine
+                .world_reports
+                .begin_pull(self.engine.bindings.iter().any(|it| it.worker.logic.is_in_world_space()));
         }
         self.reports += 1;
         self.log.activity.reports += 1;
@@ -92,10 +96,25 @@ impl<H: Host> Pull<'_, H> {
         };
         let bindings = self.engine.logic(origin).bindings.clone();
         let (stage, tallies) = (&self.engine.stage, self.engine.watchers.tallies());
+        #[cfg(feature = "transform")]
+        let entity = stage.row(origin.row()).entity;
+        #[cfg(feature = "transform")]
+        let before = self.engine.world_reports.before_report(self.world, entity);
         for worker in self.engine.bindings[bindings].iter_mut().map(|bound| &mut bound.worker) {
-            let mut inbound =
-                Inbound { world: self.world, stage, tallies, log: self.log, again: &mut worker.due.again };
+            let mut inbound = Inbound {
+                world: self.world,
+                stage,
+                tallies,
+                log: self.log,
+                again: &mut worker.due.again,
+                #[cfg(feature = "transform")]
+                world_reports: &mut self.engine.world_reports,
+            };
             worker.logic.receive(reading, origin, &mut inbound);
+        }
+        #[cfg(feature = "transform")]
+        if let Some(before) = before {
+            self.engine.world_reports.note_local_move(self.world, entity, before);
         }
     }
 
@@ -166,6 +185,8 @@ impl<H: Host> Pull<'_, H> {
     }
 
     fn finish(&mut self) {
+        #[cfg(feature = "transform")]
+        self.engine.world_reports.settle(self.world);
         let (stage, tallies) = (&self.engine.stage, self.engine.watchers.tallies());
         for worker in self.engine.bindings.iter_mut().map(|bound| &mut bound.worker) {
             worker.logic.finish_pull(&mut Inbound {
@@ -174,6 +195,8 @@ impl<H: Host> Pull<'_, H> {
                 tallies,
                 log: self.log,
                 again: &mut worker.due.again,
+                #[cfg(feature = "transform")]
+                world_reports: &mut self.engine.world_reports,
             });
         }
         // A host may report every node of a subtree, so each is walked only once.
