@@ -60,31 +60,31 @@ impl Forest {
     /// The node's parent.
     #[inline]
     pub fn parent(&self, node: u32) -> Option<u32> {
-        some(self.get(node).parent)
+        some(self.links.get(node as usize)?.parent)
     }
 
     /// The node's first child.
     #[inline]
     pub fn first_child(&self, node: u32) -> Option<u32> {
-        some(self.get(node).first_child)
+        some(self.links.get(node as usize)?.first_child)
     }
 
     /// The node's last child.
     #[inline]
     pub fn last_child(&self, node: u32) -> Option<u32> {
-        some(self.get(node).last_child)
+        some(self.links.get(node as usize)?.last_child)
     }
 
     /// The sibling just after the node.
     #[inline]
     pub fn next_sibling(&self, node: u32) -> Option<u32> {
-        some(self.get(node).next)
+        some(self.links.get(node as usize)?.next)
     }
 
     /// The sibling just before the node.
     #[inline]
     pub fn previous_sibling(&self, node: u32) -> Option<u32> {
-        some(self.get(node).previous)
+        some(self.links.get(node as usize)?.previous)
     }
 
     /// The node's children, in order.
@@ -94,6 +94,7 @@ impl Forest {
     }
 
     /// The node's parent, then its parent, up to the root.
+    #[inline]
     pub fn ancestors(&self, node: u32) -> impl Iterator<Item = u32> + use<'_> {
         successors(self.parent(node), |&above| self.parent(above))
     }
@@ -138,7 +139,7 @@ impl Forest {
             return Err(LinkError::Cycle);
         }
         if highest as usize >= self.links.len() {
-            self.links.resize(highest as usize + 1, UNLINKED);
+            self.grow_past(highest);
         }
         self.unlink(child);
         let previous = std::mem::replace(self.link_before(parent, next), child);
@@ -160,7 +161,14 @@ impl Forest {
         Some(parent)
     }
 
+    /// Grows by many nodes at a time, since most forests are numbered upwards one by one.
+    #[cold]
+    fn grow_past(&mut self, node: u32) {
+        self.links.resize((node as usize + 1).next_multiple_of(64), UNLINKED);
+    }
+
     /// A path up to `root` is no longer than its subtree is large, so either walk may end the search.
+    #[inline(never)]
     fn is_below(&self, node: u32, root: u32) -> bool {
         self.ancestors(node).zip(self.descendants(root)).any(|(above, _)| above == root)
     }
