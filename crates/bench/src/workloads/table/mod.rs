@@ -54,20 +54,21 @@ fn rows() -> Vec<Row> {
 
 /// Each round starts from a new table. The small operations are repeated on it.
 fn enter<L: Library>(name: &'static str, operation: Operation) -> Contender {
-    const REPEATS: usize = 20;
+    // A selection is too brief for a few to be timed well.
+    let repeats = if matches!(operation, Operation::Select) { 200 } else { 20 };
     let mut rng = seeded();
     let round = move |table: &mut L| {
         *table = L::new();
         let rows = rows();
         let created = time(1, || table.append(rows));
         let calls = table.tally().calls;
-        let mut repeat = |step: &mut dyn FnMut(&mut L)| time(REPEATS, || (0..REPEATS).for_each(|_| step(table)));
+        let mut repeat = |step: &mut dyn FnMut(&mut L)| time(repeats, || (0..repeats).for_each(|_| step(table)));
         let elapsed = match operation {
             Operation::Create => return created,
             Operation::Update => repeat(&mut L::update),
             Operation::Select => repeat(&mut |table| table.select(rng.usize(..ROWS))),
             Operation::Swap => repeat(&mut |table| table.swap(1, ROWS - 2)),
-            Operation::Remove => repeat(&mut |table| table.remove(rng.usize(..ROWS - REPEATS))),
+            Operation::Remove => repeat(&mut |table| table.remove(rng.usize(..ROWS - repeats))),
             Operation::Clear => time(1, || table.clear()),
         };
         assert!(table.tally().calls > calls, "{name} told its host nothing");
