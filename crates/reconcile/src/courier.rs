@@ -122,7 +122,13 @@ impl<H: Host> Courier<H> {
             self.host.explain(&triggers.cause(subject()));
         }
         self.log.activity.operations += 1;
-        call(&mut self.host).map_err(|error| self.log.faults.push(subject().fault(refusal(operation, error)))).is_ok()
+        call(&mut self.host).map_err(|error| self.note_refusal(subject(), operation, error)).is_ok()
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_refusal(&mut self, subject: Subject<'_>, operation: Operation<'_>, error: HostError) {
+        self.log.faults.push(subject.fault(refusal(operation, error)));
     }
 
     /// The push that an operation sent now would be part of.

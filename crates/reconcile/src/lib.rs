@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 // In layers: a module imports only from those above it.
+mod sort;
 mod text;
 
 mod host;

@@ -38,7 +38,7 @@ impl<'w, H: Host> Pass<'w, H> {
         let Self { stage, courier, watch, due, binding, block, part, .. } = self;
         let columns = I::columns(self.world);
         let mut scope = Scope::new(stage, self.tallies, &mut watch.visited);
-        let rows = &stage.blocks[block].rows[..];
+        let (rows, repeats) = (&stage.blocks[block].rows[..], stage.blocks[block].role.repeats());
         for &row in &due.rows {
             let state = &rows[row as usize];
             let (entity, exiting) = (state.entity, state.presence != Presence::Live);
@@ -59,7 +59,7 @@ impl<'w, H: Host> Pass<'w, H> {
                 due.again.push(row);
             }
             // The rows of one entity's list items may each reach something else.
-            if stage.blocks[block].role.repeats() {
+            if repeats {
                 watch.links.extend(entity, scope.visited);
             } else {
                 watch.links.set(entity, scope.visited);

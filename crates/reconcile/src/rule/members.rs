@@ -6,6 +6,7 @@ use super::declaration::Selection;
 use super::ranking::Ranking;
 use super::{Exit, Nests};
 use crate::input::Scope;
+use crate::sort::sort_distinct;
 use crate::stage::{Presence, RowId, Stage};
 use crate::watch::{WatchId, Watchers};
 
@@ -170,8 +171,7 @@ impl Members {
                 None => watch.due.push(Entity::DANGLING),
             }
         }
-        watch.due.sort_unstable();
-        watch.due.dedup();
+        sort_distinct(&mut watch.due);
         self.matches.clear();
         match self.selection.filter {
             Some(filter) => (filter.test)(turn.world, &watch.due, &mut self.matches),

@@ -3,6 +3,7 @@
 use mirrorset_ecs::{Entity, World};
 
 use super::declaration::Nesting;
+use crate::sort::sort_distinct;
 use crate::stage::{Presence, RowId, Stage};
 use crate::template::SlotKey;
 use crate::watch::{WatchId, Watchers};
@@ -105,8 +106,7 @@ impl Nest {
 
     fn unlink_unplaced(&mut self, world: &World, stage: &mut Stage, watchers: &mut Watchers) {
         self.tenants.iter().for_each(|tenant| self.unplaced.append(&mut watchers.get(tenant.watch).0.due));
-        self.unplaced.sort_unstable();
-        self.unplaced.dedup();
+        sort_distinct(&mut self.unplaced);
         for &entity in &self.unplaced {
             for tenant in &self.tenants {
                 let Some(spot) = live_spot(stage, tenant.block, entity, 0) else { continue };

@@ -21,7 +21,8 @@ impl Stage {
                 self.create_subtree(top, courier, &kind_of);
             }
         }
-        for position in 0..self.wanted.unsettled.len() {
+        // A spot that was queued since is below one that has just been given a node.
+        for position in 0..queued {
             let spot = self.wanted.unsettled[position];
             if self.wanted.node(spot).is_some() && self.is_hidden(spot) {
                 self.retire_subtree(spot);
@@ -87,11 +88,14 @@ impl Stage {
     /// Whether a spot's parent has no node, for a reason other than a refusal that may pass.
     #[inline]
     fn is_hidden(&self, spot: u32) -> bool {
-        let above = std::iter::successors(self.wanted.parent(spot), |&above| self.wanted.parent(above));
-        self.host_parent(spot).is_none()
-            && !above
-                .take_while(|&above| self.wanted.node(above).is_none())
-                .any(|above| self.wanted.spots[above as usize].refused)
+        self.host_parent(spot).is_none() && !self.is_below_a_refusal(spot)
+    }
+
+    #[cold]
+    fn is_below_a_refusal(&self, spot: u32) -> bool {
+        std::iter::successors(self.wanted.parent(spot), |&above| self.wanted.parent(above))
+            .take_while(|&above| self.wanted.node(above).is_none())
+            .any(|above| self.wanted.spots[above as usize].refused)
     }
 
     fn retire_subtree(&mut self, top: u32) {

@@ -1,4 +1,5 @@
 use super::{Watch, WatchId};
+use crate::sort::sort_distinct;
 use crate::stage::Block;
 
 /// The rows of one block that one binding must visit.
@@ -38,8 +39,7 @@ impl DueRows {
         watch.clear();
         self.rows.extend(self.again.drain(..).filter(is_fresh));
         if may_repeat {
-            self.rows.sort_unstable();
-            self.rows.dedup();
+            sort_distinct(&mut self.rows);
         }
         self.rows.extend_from_slice(&block.stale);
         !self.rows.is_empty()

@@ -11,6 +11,7 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.targets.is_empty()
     }
@@ -36,6 +37,7 @@ impl Links {
         }
     }
 
+    #[inline(never)]
     fn replace(&mut self, follower: Entity, targets: &[Entity]) {
         if self.targets.get(&follower).map_or(&[][..], Vec::as_slice) == targets {
             return;
