@@ -24,7 +24,7 @@ pub(crate) use pass::{Pass, PerRow, Site};
 pub use policy::{Conflict, IntoVerdict, Verdict};
 pub(crate) use property_set::property_set;
 pub use reference::NodeRef;
-pub(crate) use reference::reference;
+pub(crate) use reference::{reference, reference_set};
 #[cfg(feature = "transform")]
 pub use transform::TransformPart;
 pub(crate) use two_way::{Accessors, two_way};

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::{Binding, BindingRecipe, Pass, PerRow, Site};
 use crate::host::{Property, Set};
-use crate::input::{Input, dependencies_of};
+use crate::input::{Input, Scope, dependencies_of};
+use crate::watch::Dependencies;
 
 type Entries<P> = Vec<(P, <P as Property>::Value)>;
 
@@ -15,10 +16,16 @@ struct PropertySet<I, P: Property, F> {
     input: PhantomData<I>,
 }
 
-impl<H: Set<P>, I: Input, P: Property, F: Fn(I::Value<'_>) -> Entries<P>> Binding<H> for PropertySet<I, P, F> {
+impl<H, I, P, F> Binding<H> for PropertySet<I, P, F>
+where
+    H: Set<P>,
+    I: Input,
+    P: Property,
+    F: for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Entries<P>,
+{
     fn update(&mut self, pass: Pass<'_, H>) {
         pass.for_each::<I>(|site, input| {
-            let wanted = input.map(&*self.entries_of).unwrap_or_default();
+            let wanted = input.map(|input| (self.entries_of)(input, site.scope)).unwrap_or_default();
             write_difference(site, self.sent.at(site.row), &wanted);
         });
     }
@@ -51,7 +58,15 @@ fn write_difference<H: Set<P>, P: Property>(
 pub(crate) fn property_set<H: Set<P>, I: Input, P: Property>(
     entries_of: impl Fn(I::Value<'_>) -> Entries<P> + 'static,
 ) -> BindingRecipe<H> {
-    BindingRecipe::new(None, dependencies_of::<I>(), entries_of, |entries_of| PropertySet::<I, P, _> {
+    scoped_set::<H, I, P>(dependencies_of::<I>(), move |input, _| entries_of(input))
+}
+
+/// A set whose values depend on the view too.
+pub(super) fn scoped_set<H: Set<P>, I: Input, P: Property>(
+    dependencies: Dependencies,
+    entries_of: impl for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Entries<P> + 'static,
+) -> BindingRecipe<H> {
+    BindingRecipe::new(None, dependencies, entries_of, |entries_of| PropertySet::<I, P, _> {
         entries_of,
         sent: PerRow::default(),
         input: PhantomData,

@@ -4,6 +4,7 @@ use mirrorset_ecs::Entity;
 
 use super::BindingRecipe;
 use super::one_way::scoped;
+use super::property_set::scoped_set;
 use crate::host::{NodeId, Property, Set};
 use crate::input::{Input, Scope, dependencies_of};
 use crate::stage::{BlockRole, RowId, Stage};
@@ -55,9 +56,20 @@ pub(crate) fn reference<H: Set<P>, I: Input, P: Property<Value = NodeId>>(
     target_of: impl Fn(I::Value<'_>) -> Option<NodeRef> + 'static,
 ) -> BindingRecipe<H> {
     let dependencies = Dependencies { nodes: true, ..dependencies_of::<I>() };
-    scoped::<H, I, P>(key, dependencies, move |input, scope: &mut Scope<'_>| {
-        let target = target_of(input)?;
-        scope.visited.extend(target.entity.or(scope.row.map(|row| scope.stage.row(row).entity)));
-        target.resolve(scope.stage, scope.row)
+    scoped::<H, I, P>(key, dependencies, move |input, scope| follow(target_of(input)?, scope))
+}
+
+pub(crate) fn reference_set<H: Set<P>, I: Input, P: Property<Value = NodeId>>(
+    targets_of: impl Fn(I::Value<'_>) -> Vec<(P, NodeRef)> + 'static,
+) -> BindingRecipe<H> {
+    let dependencies = Dependencies { nodes: true, ..dependencies_of::<I>() };
+    scoped_set::<H, I, P>(dependencies, move |input, scope| {
+        targets_of(input).into_iter().filter_map(|(key, target)| Some((key, follow(target, scope)?))).collect()
     })
+}
+
+/// Resolves a reference, and has its binding run again when the target's nodes change.
+fn follow(target: NodeRef, scope: &mut Scope<'_>) -> Option<NodeId> {
+    scope.visited.extend(target.entity.or(scope.row.map(|row| scope.stage.row(row).entity)));
+    target.resolve(scope.stage, scope.row)
 }

@@ -1,7 +1,7 @@
 use mirrorset_ecs::Component;
 
 use super::Template;
-use crate::binding::{NodeRef, constant, one_way, property_set, reference};
+use crate::binding::{NodeRef, constant, one_way, property_set, reference, reference_set};
 use crate::host::{Host, NodeId, Property, Set};
 use crate::input::Input;
 
@@ -71,5 +71,16 @@ impl<H: Host> Template<H> {
         H: Set<P>,
     {
         self.with_binding(reference::<H, I, P>(key, target_of))
+    }
+
+    /// As [`Template::bind_node`], for references whose keys come from data, as in [`Template::bind_many`].
+    pub fn bind_many_nodes<I: Input, P: Property<Value = NodeId>>(
+        self,
+        targets_of: impl Fn(I::Value<'_>) -> Vec<(P, NodeRef)> + 'static,
+    ) -> Self
+    where
+        H: Set<P>,
+    {
+        self.with_binding(reference_set::<H, I, P>(targets_of))
     }
 }
