@@ -1,0 +1,58 @@
+use rbx_dom_weak::types::VariantType;
+
+/// Why the data model refused an operation. A view's [`HostError`](mirrorset_reconcile::HostError)
+/// downcasts to this.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message says what its fields are")]
+pub enum ModelError {
+    /// The reflection database has no such class.
+    #[error("Roblox has no class {class:?}{}", hint(*.suggestion))]
+    UnknownClass { class: String, suggestion: Option<&'static str> },
+    /// Neither the class nor one that it inherits from has such a property.
+    #[error("{class} has no property {property:?}{}", hint(*.suggestion))]
+    UnknownProperty { class: String, property: String, suggestion: Option<&'static str> },
+    /// The property exists only in a running game, so saving would drop it.
+    #[error("{class}.{property} exists only in a running game, and no file can hold it")]
+    NotSaved { class: String, property: String },
+    /// The value has another type than the property.
+    #[error("{class}.{property} takes {expected:?}, not {found:?}")]
+    WrongType { class: String, property: String, expected: VariantType, found: VariantType },
+    /// The value is none of the items of the property's enum.
+    #[error("the enum {name} has no item {item}; it has {}", .items.join(", "))]
+    UnknownItem { name: &'static str, item: String, items: Vec<&'static str> },
+    /// The property has been replaced by others.
+    #[error("{class}.{property} is saved as {replacement}; set that instead")]
+    Replaced { class: String, property: String, replacement: String },
+    /// Roblox would not accept this name for an attribute.
+    #[error("{0:?} cannot name an attribute: use 1 to 100 ASCII letters, digits and `_`, `-`, `.` or `/`")]
+    AttributeName(String),
+    /// Attributes cannot have this type.
+    #[error("the attribute {name:?} cannot hold {found:?}")]
+    AttributeType { name: String, found: VariantType },
+    /// [`Class::existing`](crate::Class::existing) found nothing to stand for.
+    #[error("{parent:?} has no child {name:?} that is not already a node")]
+    NoSuchChild { parent: String, name: String },
+    /// The node or instance has been destroyed, or never existed.
+    #[error("the instance is not in the data model")]
+    Missing,
+    /// The instance to go before has another parent.
+    #[error("the instance to go before is not a child of that parent")]
+    NotASibling,
+    /// The move would make an instance its own ancestor.
+    #[error("an instance cannot go inside itself")]
+    Cycle,
+    /// The instance is the one that the view is mounted under, or holds it.
+    #[error("the instance that the view is mounted under must stay")]
+    Mount,
+}
+
+fn hint(suggestion: Option<&str>) -> String {
+    suggestion.map(|name| format!("; did you mean {name:?}?")).unwrap_or_default()
+}
+
+impl From<ModelError> for mirrorset_reconcile::HostError {
+    fn from(error: ModelError) -> Self {
+        Self::new(error)
+    }
+}

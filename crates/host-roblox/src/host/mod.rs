@@ -1,0 +1,253 @@
+//! The host: nodes as instances.
+
+mod game;
+mod inspect;
+mod outside;
+mod properties;
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::path::Path;
+
+use mirrorset_reconcile::{Host, HostResult, NodeId, NodeMap, PushId, ReportQueue, Sink};
+use rbx_dom_weak::types::{Ref, Variant};
+use rbx_dom_weak::{Instance, InstanceBuilder, Ustr, WeakDom};
+
+use crate::class::{Class, Kind, Origin};
+use crate::error::ModelError;
+use crate::file::{self, FileError};
+use crate::pivot::Pivots;
+use crate::reflection::check_class;
+use crate::tree::Tree;
+
+/// A Roblox data model, as the host of a view.
+///
+/// Appending a child takes constant time. Any other change to a parent's children costs their number
+/// once in a push, however many changes there are.
+///
+/// `K` is the vocabulary of kinds. With [`game::Class`](mirrorset_reconcile::mock::game::Class) this is a
+/// [`GameHost`](mirrorset_reconcile::mock::game::GameHost).
+#[derive(Debug)]
+pub struct RobloxHost<K = Class> {
+    tree: Tree,
+    mount: Ref,
+    nodes: NodeMap<Node>,
+    owners: HashMap<Ref, NodeId>,
+    pivots: Pivots,
+    reports: ReportQueue,
+    applied: PushId,
+    kind: PhantomData<fn(K)>,
+}
+
+#[derive(Debug)]
+struct Node {
+    instance: Ref,
+    role: Role,
+    is_placed: bool,
+    /// What the view's writes replaced, which clearing brings back. A new instance needs none.
+    originals: Vec<(Slot, Option<Variant>)>,
+    watched: Vec<Box<dyn Any + Send>>,
+    /// Each event's key, with how it prints.
+    listeners: Vec<(Box<dyn Any + Send>, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    New,
+    Copy,
+    Existing,
+}
+
+/// Where an instance keeps a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Slot {
+    Name,
+    Property(Ustr),
+    Attribute(String),
+}
+
+impl<K> RobloxHost<K> {
+    /// An empty data model.
+    pub fn new() -> Self {
+        Self::from_dom(WeakDom::new(InstanceBuilder::new("DataModel")))
+    }
+
+    /// A data model that keeps what `dom` holds. The view's top nodes go after the root's children.
+    pub fn from_dom(dom: WeakDom) -> Self {
+        Self {
+            mount: dom.root_ref(),
+            tree: Tree::new(dom),
+            nodes: NodeMap::new(),
+            owners: HashMap::new(),
+            pivots: Pivots::default(),
+            reports: ReportQueue::new(),
+            applied: PushId::default(),
+            kind: PhantomData,
+        }
+    }
+
+    /// As [`RobloxHost::from_dom`], for a place or model file.
+    ///
+    /// # Errors
+    ///
+    /// As [`load`](crate::load).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        file::load(path).map(Self::from_dom)
+    }
+
+    /// Puts the view's top nodes under the instance that these names lead to from the root, such as
+    /// `["Workspace"]`. Call it before the view is made.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such instance.
+    pub fn under<'a>(mut self, path: impl IntoIterator<Item = &'a str>) -> Result<Self, ModelError> {
+        self.mount = path.into_iter().try_fold(self.dom().root_ref(), |parent, name| self.free_child(parent, name))?;
+        Ok(self)
+    }
+
+    /// The data model as the last push left it.
+    pub fn dom(&self) -> &WeakDom {
+        self.tree.dom()
+    }
+
+    /// The data model, with the view's instances still in it.
+    pub fn into_dom(self) -> WeakDom {
+        self.tree.into_dom()
+    }
+
+    /// Writes the whole data model to a file.
+    ///
+    /// # Errors
+    ///
+    /// As [`save`](crate::save).
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        file::save(self.dom(), path)
+    }
+
+    /// A node's instance.
+    pub fn instance(&self, node: NodeId) -> Option<&Instance> {
+        self.dom().get_by_ref(self.nodes.get(node)?.instance)
+    }
+
+    /// An instance's node, if it has one.
+    pub fn node(&self, instance: Ref) -> Option<NodeId> {
+        self.owners.get(&instance).copied()
+    }
+
+    fn state(&self, node: NodeId) -> Result<&Node, ModelError> {
+        self.nodes.get(node).ok_or(ModelError::Missing)
+    }
+
+    fn state_mut(&mut self, node: NodeId) -> Result<&mut Node, ModelError> {
+        self.nodes.get_mut(node).ok_or(ModelError::Missing)
+    }
+
+    fn referent(&self, node: NodeId) -> Result<Ref, ModelError> {
+        Ok(self.state(node)?.instance)
+    }
+
+    fn referent_or_mount(&self, node: Option<NodeId>) -> Result<Ref, ModelError> {
+        node.map_or(Ok(self.mount), |node| self.referent(node))
+    }
+
+    /// The first child with this name that is not a node.
+    fn free_child(&self, parent: Ref, name: &str) -> Result<Ref, ModelError> {
+        let is_meant = |&child: &Ref| self.node(child).is_none() && self.tree.get(child).is_ok_and(|c| c.name == name);
+        match self.tree.children(parent).find(is_meant) {
+            Some(child) => Ok(child),
+            None => Err(ModelError::NoSuchChild { parent: self.tree.get(parent)?.name.clone(), name: name.to_owned() }),
+        }
+    }
+
+    /// The first node after an instance that the view has placed.
+    fn next_placed(&self, parent: Ref, instance: Ref) -> Option<NodeId> {
+        let later = self.tree.children(parent).skip_while(|&sibling| sibling != instance).skip(1);
+        later.filter_map(|sibling| self.node(sibling)).find(|&node| self.state(node).is_ok_and(|state| state.is_placed))
+    }
+
+    /// Destroys a subtree, and reports the nodes in it as lost.
+    fn destroy_subtree(&mut self, top: Ref) {
+        for instance in self.tree.destroy(top) {
+            self.pivots.forget(instance);
+            if let Some(node) = self.owners.remove(&instance) {
+                self.report().lost(node);
+            }
+        }
+    }
+
+    fn report(&self) -> Sink<'_> {
+        self.reports.sink(self.applied)
+    }
+}
+
+impl<K> Default for RobloxHost<K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<K: Kind> Host for RobloxHost<K> {
+    type Kind = K;
+
+    fn create(&mut self, node: NodeId, kind: &K, parent: Option<NodeId>) -> HostResult {
+        let (instance, role) = match kind.class().0 {
+            Origin::New { class, checked } => {
+                if checked {
+                    check_class(&class)?;
+                }
+                (self.tree.create(InstanceBuilder::new(&*class)), Role::New)
+            }
+            Origin::Copy(prefab) => (prefab.copy_into(&mut self.tree), Role::Copy),
+            Origin::Existing(name) => (self.free_child(self.referent_or_mount(parent)?, &name)?, Role::Existing),
+        };
+        let (originals, watched, listeners) = Default::default();
+        self.nodes.insert(node, Node { instance, role, is_placed: false, originals, watched, listeners });
+        self.owners.insert(instance, node);
+        Ok(())
+    }
+
+    fn place(&mut self, node: NodeId, parent: Option<NodeId>, before: Option<NodeId>) -> HostResult {
+        let (&Node { instance, role, .. }, parent) = (self.state(node)?, self.referent_or_mount(parent)?);
+        let changes_parent = self.tree.parent(instance) != Some(parent);
+        if role == Role::Existing && changes_parent {
+            // It stands for a child of its old parent. The node that replaces it will look in the new one.
+            self.report().lost(node);
+        } else if role != Role::Existing || self.next_placed(parent, instance) != before {
+            let before = before.map(|before| self.referent(before)).transpose()?;
+            self.tree.place(instance, parent, before)?;
+            if changes_parent {
+                self.pivots.carry(&mut self.tree, instance);
+            }
+        }
+        self.state_mut(node)?.is_placed = true;
+        Ok(())
+    }
+
+    fn destroy(&mut self, node: NodeId) -> HostResult {
+        let Node { instance, role, originals, .. } = self.nodes.remove(node).ok_or(ModelError::Missing)?;
+        match (self.owners.remove(&instance), role) {
+            (None, _) => {}
+            (Some(_), Role::New | Role::Copy) => self.destroy_subtree(instance),
+            (Some(_), Role::Existing) => {
+                self.pivots.clear(&mut self.tree, instance);
+                originals.into_iter().try_for_each(|(slot, value)| self.store(instance, &slot, value))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn poll(&mut self, sink: &mut Sink<'_>) {
+        self.reports.drain_into(sink);
+    }
+
+    fn begin(&mut self, push: PushId) {
+        self.applied = push;
+    }
+
+    fn commit(&mut self) -> HostResult {
+        self.tree.close();
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! What an engine, or a person in Studio, would do to the data model.
+
+use mirrorset_reconcile::{Event, Get, HostResult, Listen, NodeId, Property, Set};
+use rbx_dom_weak::types::Ref;
+
+use super::RobloxHost;
+use crate::class::Kind;
+use crate::error::ModelError;
+
+/// Nothing runs in a data model, so whatever stands in for the engine makes these calls. The view hears of
+/// each at its next pull.
+impl<K: Kind> RobloxHost<K> {
+    /// Changes a property. A two-way binding of the same key carries it to the world.
+    ///
+    /// # Errors
+    ///
+    /// If the view's own write would be refused.
+    pub fn edit<P: Property>(&mut self, node: NodeId, key: P, value: impl Into<P::Value>) -> HostResult
+    where
+        Self: Get<P>,
+    {
+        Set::set(self, node, &key, &value.into())?;
+        let is_watched = self.state(node)?.watched.iter().any(|watched| watched.downcast_ref() == Some(&key));
+        if is_watched && let Some(stored) = self.get(node, &key) {
+            self.report().changed(node, &key, &stored);
+        }
+        Ok(())
+    }
+
+    /// Makes an event happen, and says whether the node listens for it.
+    pub fn fire<E: Event>(&mut self, node: NodeId, event: E, payload: E::Payload) -> bool {
+        let mut listeners = self.nodes.get(node).into_iter().flat_map(|state| &state.listeners);
+        let listens = listeners.any(|(key, _)| key.downcast_ref() == Some(&event));
+        if listens {
+            self.report().event(node, &event, &payload);
+        }
+        listens
+    }
+
+    /// Moves an instance to the end of another's children.
+    ///
+    /// # Errors
+    ///
+    /// If either is missing, the parent is inside the instance, or the view is mounted in the instance.
+    pub fn reparent(&mut self, instance: Ref, parent: Ref) -> Result<(), ModelError> {
+        self.check_movable(instance)?;
+        self.tree.place(instance, parent, None)?;
+        self.tree.close();
+        self.pivots.carry(&mut self.tree, instance);
+        if let Some(node) = self.node(instance) {
+            self.report().reparented(node);
+        }
+        Ok(())
+    }
+
+    /// Destroys an instance with its descendants. The nodes among them are lost.
+    ///
+    /// # Errors
+    ///
+    /// If it is missing, or the view is mounted in it.
+    pub fn remove(&mut self, instance: Ref) -> Result<(), ModelError> {
+        self.check_movable(instance)?;
+        self.destroy_subtree(instance);
+        self.tree.close();
+        Ok(())
+    }
+
+    fn check_movable(&self, instance: Ref) -> Result<(), ModelError> {
+        self.tree.get(instance)?;
+        if self.tree.lineage(self.mount).any(|above| above == instance) { Err(ModelError::Mount) } else { Ok(()) }
+    }
+}
+
+/// The reflection database lists no events, so any is accepted.
+impl<K: Kind, E: Event> Listen<E> for RobloxHost<K> {
+    fn listen(&mut self, node: NodeId, event: &E) -> HostResult {
+        self.state_mut(node)?.listeners.push((Box::new(event.clone()), format!("{event:?}")));
+        Ok(())
+    }
+}
