@@ -73,7 +73,9 @@ pub(crate) fn shape(value: &Shape) -> Result<SharedShape> {
         Shape::ConvexHull { ref points } => {
             all_finite(points)?;
             let hull = spans_a_volume(points).then(|| SharedShape::convex_hull(points)).flatten();
-            hull.ok_or_else(|| bad_value(&format_args!("a hull's {} points", points.len()), "around a volume"))?
+            hull.ok_or_else(|| {
+                bad_value(&format_args!("a hull's {} points", points.len()), "spread over three dimensions")
+            })?
         }
         Shape::Mesh { ref vertices, ref triangles } => {
             all_finite(vertices)?;
@@ -82,7 +84,7 @@ pub(crate) fn shape(value: &Shape) -> Result<SharedShape> {
                 require(triangle, inside, "positions in the mesh's vertices")?;
             }
             SharedShape::trimesh(vertices.to_vec(), triangles.to_vec())
-                .map_err(|_| bad_value(&format_args!("a mesh"), "at least one triangle"))?
+                .map_err(|_| bad_value(&format_args!("a mesh"), "made of at least one triangle"))?
         }
     })
 }

@@ -87,6 +87,8 @@ impl RapierHost {
         let (real, default) = (self.collider(node), Collider::default());
         let offset = real.map_or(&wanted.offset, |real| real.position_wrt_parent().unwrap_or(real.position()));
         let groups = real.map(|real| real.collision_groups());
+        let is_misplaced = real
+            .is_some_and(|real| real.parent().and_then(|body| self.node_of_body(body)) != self.tree.body_above(node));
         facts
             .optional(Geometry, real.and(wanted.shape.as_ref()).map(|(shape, _)| shape))
             .value(Offset, pose_from(offset), Pose::IDENTITY)
@@ -96,7 +98,7 @@ impl RapierHost {
             .value(Sensor, real.map_or(wanted.is_sensor, |real| real.is_sensor()), false)
             .value(Layers, groups.map_or(wanted.layers, |groups| groups.memberships.bits()), u32::MAX)
             .value(CollidesWith, groups.map_or(wanted.collides_with, |groups| groups.filter.bits()), u32::MAX)
-            .node(format_args!("attached to"), real.and_then(|real| self.node_of_body(real.parent()?)))
+            .value(format_args!("on the wrong body"), is_misplaced, false)
     }
 
     fn describe_joint(&self, facts: Facts, node: NodeId, wanted: &Joint) -> Facts {

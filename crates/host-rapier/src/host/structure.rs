@@ -1,7 +1,7 @@
 //! Makes, moves and removes rapier's objects.
 
 use mirrorset_reconcile::{ChildOrder, Host, HostResult, NodeId, PushId, Sink};
-use rapier3d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder};
+use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 
 use super::RapierHost;
 use crate::error::{PhysicsError, Result};
@@ -103,7 +103,6 @@ impl RapierHost {
         let collider = self.tree.collider_mut(node)?;
         if let Some(attachment) = collider.attachment {
             collider.apply(&mut self.physics.colliders[attachment.handle], is_heard);
-            self.wake_around(attachment.handle);
         } else if let Some((_, shape)) = &collider.shape {
             let mut real = ColliderBuilder::new(shape.clone()).build();
             collider.apply(&mut real, is_heard);
@@ -112,14 +111,6 @@ impl RapierHost {
             self.collider_nodes.insert(handle.0, Some(node));
         }
         Ok(())
-    }
-
-    /// Rapier wakes nothing for a new friction or density, so a sleeper would never feel it.
-    fn wake_around(&mut self, collider: ColliderHandle) {
-        let pairs = self.physics.narrow_phase.contact_pairs_with(collider);
-        let around = pairs.flat_map(|pair| [pair.collider1, pair.collider2]).chain([collider]);
-        let bodies: Vec<_> = around.filter_map(|collider| self.physics.colliders.get(collider)?.parent()).collect();
-        bodies.into_iter().for_each(|body| self.physics.wake_up(body, true));
     }
 
     fn remove_collider(&mut self, node: NodeId) -> Result {

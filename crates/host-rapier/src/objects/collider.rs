@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 use mirrorset_reconcile::NodeId;
 use rapier3d::prelude as rapier;
@@ -49,17 +47,15 @@ impl Default for Collider {
 }
 
 impl Collider {
-    /// Changes only what differs, since rapier redoes the contacts of a collider that was reshaped or moved.
     pub(crate) fn apply(&self, real: &mut rapier::Collider, is_heard: bool) {
-        if let Some((_, shape)) = &self.shape
-            && !Arc::ptr_eq(&shape.0, &real.shared_shape().0)
-        {
+        // Set even if it is the same. That makes rapier wake what touches the collider and work out its
+        // contacts afresh; otherwise a resting contact would keep its old friction for ever.
+        if let Some((_, shape)) = &self.shape {
             real.set_shape(shape.clone());
         }
-        match real.position_wrt_parent() {
-            Some(offset) if *offset != self.offset => real.set_position_wrt_parent(self.offset),
-            None if *real.position() != self.offset => real.set_position(self.offset),
-            _ => {}
+        match real.parent() {
+            Some(_) => real.set_position_wrt_parent(self.offset),
+            None => real.set_position(self.offset),
         }
         real.set_density(self.density);
         real.set_friction(self.friction);
