@@ -1,0 +1,37 @@
+use mirrorset_host_rapier::*;
+use mirrorset_reconcile::testing::Conformance;
+use mirrorset_transform::glam::Vec3;
+
+use crate::rig::{CUBE, at};
+
+fn host() -> RapierHost {
+    RapierHost::new().with_gravity(Vec3::ZERO).with_bounds(Vec3::splat(-100.0), Vec3::splat(100.0))
+}
+
+#[test]
+fn colliders_in_bodies_conform() {
+    Conformance::new(host, Object::Body, Object::Collider, Geometry, [CUBE, Shape::Ball { radius: 1.0 }])
+        .step(RapierHost::step)
+        .loss(|host, body| host.body_mut(body).unwrap().set_translation(Vec3::NEG_Y * 200.0, true))
+        .run();
+}
+
+#[test]
+fn bodies_in_groups_conform() {
+    Conformance::new(host, Object::Group, Object::Body, GravityScale, [0.5, 2.0])
+        .step(RapierHost::step)
+        .edit(Placement, [at(1.0, 0.0, 0.0), at(0.0, 2.0, 0.0)], |host, body, pose| {
+            host.body_mut(body).unwrap().set_translation(pose.translation, true);
+        })
+        .edit(LinearVelocity, [Vec3::X, Vec3::Y], |host, body, &velocity| {
+            host.body_mut(body).unwrap().set_linvel(velocity, true);
+        })
+        .run();
+}
+
+#[test]
+fn joints_in_bodies_conform() {
+    Conformance::new(host, Object::Body, Object::Joint, Constraint, [JointType::Ball, JointType::Rope { length: 1.0 }])
+        .step(RapierHost::step)
+        .run();
+}

@@ -1,0 +1,17 @@
+//! The rapier host, through real views.
+
+mod bodies;
+mod colliders;
+mod collisions;
+mod conformance;
+mod example;
+mod history;
+mod joints;
+mod refusals;
+mod rig;
+mod steps;
+
+#[path = "../../examples/physics/scene.rs"]
+mod scene;
+#[path = "../../examples/physics/views.rs"]
+mod views;
