@@ -44,6 +44,43 @@ fn coincident_points_do_not_split_forever() {
     }
 }
 
+/// 8,000 stars, one unit apart, with the brightest spread among them.
+fn spawn_lattice(world: &mut World) {
+    let at = |number: i32| DVec3::from([number % 20, number / 20 % 20, number / 400].map(f64::from));
+    world.spawn_batch((0..8_000).map(|number| star(at(number), f64::from(number % 101))));
+}
+
+#[test]
+fn a_far_outlier_does_not_blur_the_rest() {
+    let mut world = World::new();
+    let mut octree = Stars::new(&mut world);
+    spawn_lattice(&mut world);
+    world.spawn(star(DVec3::splat(1e18), 0.0));
+    octree.sync(&world).unwrap();
+
+    let cells = paths(&octree).into_iter().map(|path| *path.last().unwrap());
+    let small = cells.filter(|cell| (cell.max() - cell.min()).max_element() < 20.0);
+    let in_small_cells: usize = small.map(|cell| cell.items().len()).sum();
+    assert!(in_small_cells > 4_000, "{in_small_cells}");
+}
+
+#[test]
+fn the_root_shrinks_when_an_outlier_returns() {
+    for (far, magnitude) in [(1e6, -1.0), (-1e30, 200.0), (1e149, 50.0)] {
+        let mut world = World::new();
+        let mut octree = Stars::new(&mut world);
+        spawn_lattice(&mut world);
+        let stray = world.spawn(star(DVec3::ONE, magnitude));
+        let widths = [1.0, far, 1.0].map(|x| {
+            world.get_mut::<Position>(stray).unwrap().0.x = x;
+            octree.sync(&world).unwrap();
+            octree.root().map(|root| root.max().x - root.min().x).unwrap()
+        });
+        assert!(widths[1] >= far.abs() && widths[2] <= 4.0 * widths[0], "{widths:?}");
+        assert_eq!(octree.in_sphere(DVec3::ZERO, 40.0).len(), 8_001);
+    }
+}
+
 #[test]
 fn a_star_exactly_at_the_limit_is_seen() {
     let mut world = World::new();

@@ -29,6 +29,11 @@ impl Bounds {
         (point.cmpge(self.min) & point.cmple(self.max)).all()
     }
 
+    /// Whether an `f64` has the digits to split it on every axis.
+    pub(super) fn can_halve(&self) -> bool {
+        (self.center().cmpgt(self.min) & self.center().cmplt(self.max)).all()
+    }
+
     /// Never more than the squared distance to any point inside, rounding included.
     #[inline]
     pub(super) fn distance_squared(&self, point: DVec3) -> f64 {

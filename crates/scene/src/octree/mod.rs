@@ -31,7 +31,7 @@ use crate::position::GlobalPosition;
 /// A spatial index of the entities that have both a `P` and an `M`, which may be one type.
 ///
 /// Each is stored once, and a cell's items are brighter than all below it, so the upper levels alone
-/// are a coarser picture of the whole. The root grows to hold whatever arrives.
+/// are a coarser picture of the whole. The root grows and shrinks to fit.
 ///
 /// ```
 /// use mirrorset_ecs::World;
@@ -96,6 +96,7 @@ impl<P: Component + Located, M: Component + Luminous> Octree<P, M> {
         }
         // After all removals, since an arrival may have the slot of an entity that left.
         self.tree.insert_all(arrivals);
+        self.tree.shrink_root();
         self.changed = Vec::new();
         Ok(())
     }

@@ -14,8 +14,9 @@ use super::item::Item;
 /// The most items in one cell.
 const CAPACITY: usize = 64;
 
-/// Cells stop shrinking this many halvings below the root, where an `f64` runs out of digits.
-const MAX_HALVINGS: i32 = 48;
+/// From this many halvings below the root, cells shrink only while that can still part their items.
+/// One far outlier makes the root so large that all else lies deeper than this.
+const FREE_HALVINGS: i32 = 48;
 
 new_key_type! {
     pub(super) struct CellKey;
@@ -50,6 +51,10 @@ impl Node {
     #[inline]
     pub(super) fn children(&self) -> impl Iterator<Item = CellKey> {
         self.children.iter().flatten().copied()
+    }
+
+    fn is_one_point(&self) -> bool {
+        self.items.iter().all(|item| item.position == self.items[0].position)
     }
 
     /// Which child takes the item.
@@ -106,6 +111,25 @@ impl Tree {
         self.fill_vacancy(key);
     }
 
+    /// Drops the levels that only a departed outlier needed. Each costs one cell's insertions.
+    pub(super) fn shrink_root(&mut self) {
+        while let Some((root, heir)) = self.root.and_then(|root| Some((root, self.heir_of(root)?))) {
+            let items = self.cells.remove(root).map_or_else(Vec::new, |root| root.items);
+            (self.root, self.cells[heir].parent) = (Some(heir), None);
+            items.into_iter().for_each(|item| self.insert(item));
+        }
+    }
+
+    /// A cell's only child, if that could hold the cell's items too. Around one point there is no
+    /// right size, so that has none.
+    fn heir_of(&self, key: CellKey) -> Option<CellKey> {
+        let (cell, mut children) = (&self.cells[key], self.cells[key].children());
+        let child = children.next().filter(|_| children.next().is_none())?;
+        let Node { bounds, split, .. } = &self.cells[child];
+        let holds_all = cell.items.iter().all(|item| bounds.contains(item.position));
+        (holds_all && matches!(split, Split::At(_)) && !cell.is_one_point()).then_some(child)
+    }
+
     fn find(&self, entity: Entity) -> Option<(CellKey, usize)> {
         let key = (*self.homes.get(entity.index() as usize)?)?;
         Some((key, self.cells[key].items.iter().position(|item| item.entity == entity)?))
@@ -124,7 +148,7 @@ impl Tree {
                 let Some(displaced) = displaced else { return };
                 item = displaced;
             }
-            key = self.child_for(key, &item, self.cells[root].level + MAX_HALVINGS);
+            key = self.child_for(key, &item, self.cells[root].level + FREE_HALVINGS);
         }
     }
 
@@ -138,7 +162,8 @@ impl Tree {
         let child = match cell.split {
             Split::At(point) => {
                 let (bounds, level) = (cell.bounds.octant(point, item.position.cmpge(point)), cell.level + 1);
-                let split = if level < finest_level { Split::At(bounds.center()) } else { Split::ByDigit(0) };
+                let shrinks = bounds.can_halve() && (level < finest_level || !cell.is_one_point());
+                let split = if shrinks { Split::At(bounds.center()) } else { Split::ByDigit(0) };
                 Node::new(bounds, split, level, Some(key))
             }
             Split::ByDigit(digit) => Node::new(cell.bounds, Split::ByDigit(digit + 1), cell.level, Some(key)),
