@@ -10,5 +10,6 @@ mod poses;
 mod propagation;
 mod real_files;
 mod schema;
+mod slips;
 mod viewpoint;
 mod world_space;

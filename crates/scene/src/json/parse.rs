@@ -35,9 +35,10 @@ impl Parser<'_> {
         }
         self.scanner.skip_blanks()?;
         match self.scanner.peek() {
-            Some(_) if self.tokens[0].tag == Tag::Text => {
-                Err(syntax(self.tokens[0].offset as usize, "expected `{` or `[`; remove the text before it"))
-            }
+            Some(_) if self.tokens[0].tag == Tag::Text => Err(syntax(
+                self.tokens[0].offset as usize,
+                "this is not JSON, or has stray text before its first `{` or `[`",
+            )),
             Some(_) => Err(self.scanner.unexpected("the end of the file")),
             None => Ok(()),
         }

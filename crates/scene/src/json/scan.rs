@@ -42,7 +42,8 @@ impl<'t> Scanner<'t> {
     pub(super) fn skip_blanks(&mut self) -> Result<bool, Fault> {
         let start = self.offset;
         loop {
-            let rest = self.rest().trim_start();
+            // Tools that join or re-save files leave byte-order marks behind.
+            let rest = self.rest().trim_start_matches(|blank: char| blank.is_whitespace() || blank == '\u{feff}');
             self.offset = self.text.len() - rest.len();
             if rest.starts_with("//") {
                 self.offset += rest.find(['\n', '\r']).unwrap_or(rest.len());
@@ -71,7 +72,7 @@ impl<'t> Scanner<'t> {
             "null" => Tag::Null,
             "true" | "false" => Tag::Bool,
             text if is_number(text) => Tag::Number,
-            text if text.contains(": ") || text.starts_with(':') => {
+            text if holds_a_key(text) => {
                 let message = format!("{} holds a colon; add the missing comma, or put it in quotes", quoted(text));
                 return Err(syntax(word.offset as usize, message));
             }
@@ -166,6 +167,14 @@ impl<'t> Scanner<'t> {
         };
         syntax(self.offset, message)
     }
+}
+
+/// Whether a bare value has run on into the next member, as in `Moon parent:Earth`. A time or a URL has not.
+fn holds_a_key(text: &str) -> bool {
+    let is_key = |word: &str| {
+        word.split_once(':').is_some_and(|(key, rest)| key.starts_with(char::is_alphabetic) && !rest.starts_with("//"))
+    };
+    text.contains(": ") || text.starts_with(':') || text.split_whitespace().skip(1).any(is_key)
 }
 
 /// Decimal, as in `-.71e3`. A leading zero, as in `007`, marks a code and keeps it text.

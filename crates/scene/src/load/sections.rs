@@ -24,8 +24,8 @@ impl<'a> Sections<'a> {
         for (key, value) in root.keyed() {
             let key_text = key.text().unwrap_or_default();
             match fold(key_text).as_ref() {
-                "objects" => sections.objects.push(value),
-                "updates" => sections.updates.push(value),
+                "objects" => sections.objects.push(entries(value)?),
+                "updates" => sections.updates.push(entries(value)?),
                 _ => {
                     let message = format!("{} is not loaded: only \"objects\" and \"updates\" are", quoted(key_text));
                     warnings.add(number, key.offset(), message);
@@ -38,4 +38,13 @@ impl<'a> Sections<'a> {
         }
         Ok(sections)
     }
+}
+
+/// A lone object stands for a list of one, but a table of objects by name would then load as one stranger.
+fn entries(section: Value<'_>) -> Result<Value<'_>, Fault> {
+    if section.kind() == ValueKind::Object && section.keyed().all(|(_, value)| value.kind() == ValueKind::Object) {
+        let message = "expected a list in square brackets, with each object's \"name\" inside it";
+        return Err(Fault::new(SceneErrorKind::WrongValue, section.offset(), message));
+    }
+    Ok(section)
 }
