@@ -95,9 +95,9 @@ impl Checkpoints {
     ///
     /// # Errors
     ///
-    /// [`HistoryError::CheckpointGone`], [`HistoryError::Rewind`] while a command buffer holds a queued
-    /// spawn, or as [`Checkpoints::save`]. If another thread queues a spawn during the call, the world
-    /// may be left at a later checkpoint.
+    /// [`HistoryError::CheckpointGone`], [`HistoryError::Rewind`] while a command buffer or a world
+    /// handle has reserved an id, or as [`Checkpoints::save`]. If another thread reserves one during
+    /// the call, the world may be left at a later checkpoint.
     pub fn rewind(&mut self, world: &mut World, to: Checkpoint) -> Result<(), HistoryError> {
         self.prepare(world)?;
         let position = self.saved.binary_search_by_key(&to, |&(checkpoint, _)| checkpoint);

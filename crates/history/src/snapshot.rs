@@ -46,7 +46,7 @@ impl Snapshot {
     /// # Errors
     ///
     /// [`HistoryError::Unregistered`], by the registry that the snapshot was taken with, or
-    /// [`HistoryError::Rewind`] while a command buffer holds a queued spawn.
+    /// [`HistoryError::Rewind`] while a command buffer or a world handle has reserved an id.
     pub fn restore(&self, world: &mut World) -> Result<(), HistoryError> {
         let Contents { schema, outline, copies } = &*self.0;
         Audit::default().check(world, schema)?;

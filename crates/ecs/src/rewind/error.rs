@@ -5,7 +5,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RewindError {
-    /// A command buffer holds a queued spawn, whose id a restore could give to another entity.
+    /// A command buffer or a world handle has reserved an id, which a restore could give to another entity.
     IdsReserved,
     /// The world is not the one that was being followed, or something else has restored it since.
     OtherTimeline,
@@ -16,7 +16,9 @@ pub enum RewindError {
 impl fmt::Display for RewindError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::IdsReserved => "a command buffer holds a queued spawn; apply or clear it before restoring",
+            Self::IdsReserved => {
+                "a command buffer or a world handle has reserved an id; apply its spawn before restoring"
+            }
             Self::OtherTimeline => "this follows another world, or this one before it was restored",
             Self::AlreadyKeeping => "another undo history has a transaction open on this world; end that one first",
         })
