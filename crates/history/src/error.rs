@@ -97,7 +97,7 @@ pub enum DataError {
         /// The highest that this release reads.
         supported: u64,
     },
-    /// A relation in the file makes an entity its own ancestor.
+    /// A relation in the data makes an entity its own ancestor.
     #[error("the relation {relation:?} has a cycle: entity {child} is under {parent}, and also above it")]
     #[non_exhaustive]
     Cycle {

@@ -100,3 +100,62 @@ fn neither_side_loses_anything_to_an_error() {
     pair.apply(&delta).unwrap();
     assert_eq!(pair.copy.get(pair.replica.local(unit).unwrap()), Some(&Health(5)));
 }
+
+#[test]
+fn a_delta_that_no_world_could_have_made_is_refused() {
+    let mut pair = Pair::new();
+    let parent = named(&mut pair.source, "parent");
+    child(&mut pair.source, parent, "child");
+    let packet = serde_json::to_string(&pair.read()).unwrap();
+    let link = r#"["1v1",{"parent":"0v1","before":null}]"#;
+    let faults = [
+        (link, format!(r#"{link},["0v1",{{"parent":"1v1","before":null}}]"#), "has a cycle"),
+        (link, format!(r#"{link},["1v1",null]"#), "moves entity 1v1 twice"),
+        (r#""despawned":[]"#, r#""despawned":["9v1"]"#.to_owned(), "despawns entity 9v1"),
+    ];
+    for (good, bad, cause) in faults {
+        let error = pair.apply(&serde_json::from_str(&packet.replace(good, &bad)).unwrap()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+        assert_eq!(pair.copy.len(), 1);
+    }
+    pair.apply(&serde_json::from_str(&packet).unwrap()).unwrap();
+}
+
+#[test]
+fn a_restored_replica_never_writes_to_a_stranger() {
+    let mut pair = Pair::new();
+    let before = Snapshot::take(&pair.copy, &registry()).unwrap();
+    let ship = named(&mut pair.source, "ship");
+    pair.sync();
+    let former = pair.replica.local(ship).unwrap();
+    before.restore(&mut pair.copy).unwrap();
+    assert_eq!(named(&mut pair.copy, "rock"), former);
+
+    pair.source.insert(ship, (Name("wreck".into()),)).unwrap();
+    child(&mut pair.source, ship, "turret");
+    pair.sync();
+    assert_eq!((pair.replica.local(ship), children(&pair.copy, former)), (None, vec![]));
+    pair.source.despawn(ship).unwrap();
+    pair.sync();
+    assert_eq!(pair.copy.get(former), Some(&Name("rock".into())));
+}
+
+#[test]
+fn a_replica_can_predict_between_deltas() {
+    let mut pair = Pair::new();
+    let mut checkpoints = Checkpoints::new(&mut pair.copy, &registry(), 1);
+    let ship = pair.source.spawn((Health(0),));
+    pair.sync();
+    for tick in 1..4 {
+        let confirmed = checkpoints.save(&mut pair.copy).unwrap();
+        pair.copy.despawn(pair.replica.local(ship).unwrap()).unwrap();
+        named(&mut pair.copy, "debris");
+        checkpoints.rewind(&mut pair.copy, confirmed).unwrap();
+
+        pair.source.insert(ship, (Health(tick),)).unwrap();
+        let shot = pair.source.spawn((Speed(tick),));
+        pair.sync();
+        assert_eq!(pair.copy.get(pair.replica.local(ship).unwrap()), Some(&Health(tick)));
+        assert_eq!(pair.copy.get(pair.replica.local(shot).unwrap()), Some(&Speed(tick)));
+    }
+}

@@ -1,6 +1,8 @@
 use std::collections::{HashMap, HashSet};
 
-use mirrorset_ecs::{Entity, Registry, SourceKind, World, WorldError, WorldId};
+use mirrorset_ecs::forest::Forest;
+use mirrorset_ecs::rewind::Timeline;
+use mirrorset_ecs::{ChangeKind, Entity, Registry, Source, SourceKind, SourceReader, World, WorldError, WorldId};
 
 use super::Delta;
 use crate::codec::Batch;
@@ -12,13 +14,23 @@ use crate::staging;
 /// Applies one [`DeltaReader`](super::DeltaReader)'s deltas to one world, and maps their ids.
 ///
 /// The world may have entities and components of its own, which are left alone. So are its own changes
-/// to replicated values, until the source changes those.
+/// to replicated values, until the source changes those. An entity that a restore of the world
+/// takes away is no longer replicated.
 #[derive(Debug, Default)]
 pub struct Replica {
-    world: Option<WorldId>,
+    followed: Option<Followed>,
+    /// Dangling for an entity that a restore took away.
     local: HashMap<Entity, Entity>,
     remote: HashMap<Entity, Entity>,
     sequence: u64,
+}
+
+/// The world, as the last delta left it.
+#[derive(Debug)]
+struct Followed {
+    world: WorldId,
+    timeline: Timeline,
+    census: SourceReader,
 }
 
 /// A whole delta, read and checked, under local ids.
@@ -37,7 +49,7 @@ impl Replica {
 
     /// The local entity for one of the source's.
     pub fn local(&self, remote: Entity) -> Option<Entity> {
-        self.local.get(&remote).copied()
+        self.local.get(&remote).copied().filter(|&local| local != Entity::DANGLING)
     }
 
     /// The source's entity for a local one.
@@ -49,15 +61,17 @@ impl Replica {
     ///
     /// # Errors
     ///
-    /// [`DataError::OutOfSequence`], [`DataError::History`] for a world other than the one before, or
-    /// as [`SavedWorld::load`](crate::SavedWorld::load). The world and the replica are then unchanged.
+    /// [`DataError::OutOfSequence`], [`DataError::Cycle`], [`DataError::History`] for a world other than
+    /// the one before, or as [`SavedWorld::load`](crate::SavedWorld::load). The world is then
+    /// unchanged, and the same delta is still due.
     pub fn apply(&mut self, world: &mut World, registry: &Registry, delta: &Delta) -> Result<(), DataError> {
-        if self.world.is_some_and(|own| own != world.id()) {
+        if self.followed.as_ref().is_some_and(|followed| followed.world != world.id()) {
             return Err(WorldError::WrongWorld.into());
         }
         if delta.sequence != self.sequence {
             return Err(DataError::OutOfSequence { expected: self.sequence, found: delta.sequence });
         }
+        self.follow(world);
         let staged = world.spawn_prepared(delta.spawned.len(), |spawned| self.stage(registry, delta, spawned))?;
 
         // Survivors move out before their parents go.
@@ -71,14 +85,34 @@ impl Replica {
             self.remote.insert(local, remote);
         }
         staged.batches.into_iter().for_each(|(batch, removed)| batch.insert(world, &removed));
-        self.world = Some(world.id());
+        self.followed.get_or_insert_with(|| Followed {
+            world: world.id(),
+            timeline: world.timeline(),
+            census: world.source_reader(Source::entities()),
+        });
+        self.follow(world);
         self.sequence += u64::from(!delta.is_empty());
         Ok(())
     }
 
+    /// Lets go of the ids that a restore has taken back, since they may come to name other entities.
+    fn follow(&mut self, world: &World) {
+        let Some(Followed { timeline, census, .. }) = &mut self.followed else { return };
+        let changes = census.try_read(world).expect("the world has been checked");
+        if std::mem::replace(timeline, world.timeline()) != world.timeline() {
+            let replaced = changes.filter(|&(_, kind)| kind != ChangeKind::Changed);
+            let lost = replaced.filter_map(|(local, _)| self.remote.remove(&local));
+            self.local.extend(lost.map(|remote| (remote, Entity::DANGLING)));
+        }
+    }
+
     fn stage(&self, registry: &Registry, delta: &Delta, spawned: &[Entity]) -> Result<Staged, DataError> {
+        if let Some(unknown) = delta.despawned.iter().find(|remote| !self.local.contains_key(remote)) {
+            let message = format!("the delta despawns entity {unknown}, which no delta before it spawned");
+            return Err(DataError::Malformed(message));
+        }
         let despawned: HashSet<_> = delta.despawned.iter().collect();
-        let surviving = |remote: Entity| self.local(remote).filter(|_| !despawned.contains(&remote));
+        let surviving = |remote: Entity| self.local.get(&remote).copied().filter(|_| !despawned.contains(&remote));
         let mut new = HashMap::new();
         for (&remote, &local) in delta.spawned.iter().zip(spawned) {
             if new.insert(remote, local).or(surviving(remote)).is_some() {
@@ -111,9 +145,27 @@ impl Replica {
         };
         for (name, moves) in &delta.relations {
             let Some(links) = staging::find(registry, SourceKind::Relation, name)?.links() else { continue };
+            check_moves(name, moves)?;
             let moves = moves.iter().map(|&(child, to)| Ok((known(child)?, to.map(place).transpose()?)));
             staged.relations.push((links, moves.collect::<Result<_, DataError>>()?));
         }
         Ok(staged)
     }
+}
+
+/// Refuses moves that no world could have made. A cycle through other links may be the replica's own doing.
+fn check_moves(relation: &str, moves: &[Move]) -> Result<(), DataError> {
+    let mut nodes = HashMap::new();
+    for (&(child, _), node) in moves.iter().zip(0..) {
+        if nodes.insert(child, node).is_some() {
+            return Err(DataError::Malformed(format!("the delta moves entity {child} twice in {relation:?}")));
+        }
+    }
+    let mut forest = Forest::new();
+    for (child, parent) in moves.iter().filter_map(|&(child, place)| Some((child, place?.parent))) {
+        if nodes.get(&parent).is_some_and(|&above| forest.link(nodes[&child], above, None).is_err()) {
+            return Err(DataError::Cycle { relation: relation.to_owned(), child, parent });
+        }
+    }
+    Ok(())
 }
