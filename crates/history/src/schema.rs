@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mirrorset_ecs::rewind::Restored;
 use mirrorset_ecs::{ChildOf, Entity, Registration, Registry, Source, SourceKind, World};
 
 use crate::codec::Codec;
@@ -162,7 +163,7 @@ impl Audit {
     fn check_each<E>(&mut self, world: &World, check: impl Fn(Source) -> Result<(), E>) -> Result<(), E> {
         for (position, (source, count)) in world.sources().enumerate() {
             if position == self.passed.len() {
-                self.passed.push(source.kind() == SourceKind::Entities);
+                self.passed.push(source.kind() == SourceKind::Entities || source == Source::resource::<Restored>());
             }
             if count > 0 && !self.passed[position] {
                 check(source)?;

@@ -113,9 +113,7 @@ impl<H: Host> Courier<H> {
         operation: Operation<'_>,
         call: impl FnOnce(&mut H) -> HostResult,
     ) -> bool {
-        if !self.uncommitted {
-            self.begin();
-        }
+        self.open_push();
         if self.host.wants_causes()
             && let Some(triggers) = &self.triggers
         {
@@ -134,6 +132,15 @@ impl<H: Host> Courier<H> {
     /// The push that an operation sent now would be part of.
     pub(crate) fn current_push(&self) -> PushId {
         if self.uncommitted { self.push } else { self.push.next() }
+    }
+
+    /// Begins a push, unless one is in progress, and gives its number.
+    #[inline]
+    pub(crate) fn open_push(&mut self) -> PushId {
+        if !self.uncommitted {
+            self.begin();
+        }
+        self.push
     }
 
     #[cold]

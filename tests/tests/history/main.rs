@@ -6,6 +6,7 @@ mod fixture;
 mod bad_files;
 mod checkpoints;
 mod deltas;
+mod host_movement;
 mod neighbours;
 mod properties;
 mod saved;

@@ -12,12 +12,14 @@ mod order;
 mod outline;
 mod overwrite;
 mod population;
+mod restored;
 mod shadow;
 mod trail;
 
 pub use error::RewindError;
 pub use keeper::IdKeeper;
 pub use outline::Outline;
+pub use restored::Restored;
 pub use shadow::Report;
 pub use trail::Trail;
 

@@ -1,6 +1,6 @@
-use super::RewindError;
 use super::order::{Seat, arrange, is_ordered};
 use super::population::DeferredPanic;
+use super::{Restored, RewindError};
 use crate::entity::{Entity, Lineage, Reserves};
 use crate::storage::Source;
 use crate::world::World;
@@ -62,6 +62,7 @@ impl Outline {
     fn restore_entities(&self, world: &mut World, slots: u32) {
         let resumed = world.lineage.resumed_from(&self.lineage, &self.latest_generations(), slots);
         let abandoned = std::mem::replace(&mut world.lineage, resumed.clone());
+        world.insert_resource(Restored(world.timeline()));
         let is_stranger = |entity| abandoned.timeline_of(entity) != resumed.timeline_of(entity);
         let mut wanted = self.entities.iter().peekable();
         let mut is_wanted = |entity: Entity| {

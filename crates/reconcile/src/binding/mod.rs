@@ -74,6 +74,8 @@ pub(crate) struct Reading<'a> {
     pub(crate) value: &'a dyn AnyData,
     /// It is what the host stored for our write, and no change of its own.
     pub(crate) is_echo: bool,
+    /// The host made it before it was shown a restore, which overrules it.
+    pub(crate) is_outdated: bool,
     pub(crate) as_of: Option<PushId>,
 }
 

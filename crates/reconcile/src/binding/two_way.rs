@@ -64,7 +64,13 @@ impl<V: Clone> Baselines<V> {
     }
 
     /// Takes in a report, and returns its value if it is a fresh change by the host to this property.
-    pub(super) fn fresh_change<'a, P: Property<Value = V>>(&mut self, key: &P, reading: Reading<'a>) -> Option<&'a V>
+    /// Calls `revisit` for a change that the next push must take back.
+    pub(super) fn fresh_change<'a, P: Property<Value = V>>(
+        &mut self,
+        key: &P,
+        reading: Reading<'a>,
+        revisit: impl FnOnce(),
+    ) -> Option<&'a V>
     where
         V: 'static,
     {
@@ -74,6 +80,11 @@ impl<V: Clone> Baselines<V> {
             return None;
         }
         self.seen = Some(value.clone());
+        if reading.is_outdated && !reading.is_echo {
+            self.overruled = true;
+            revisit();
+            return None;
+        }
         self.edited |= !reading.is_echo;
         (!reading.is_echo).then_some(value)
     }
@@ -109,7 +120,7 @@ where
     fn receive(&mut self, reading: Reading<'_>, origin: Origin, inbound: &mut Inbound<'_>) {
         let Accessors { key, get, set, conflict } = &*self.accessors;
         let baselines = self.baselines.at(origin.row);
-        let Some(hosts) = baselines.fresh_change(key, reading) else { return };
+        let Some(hosts) = baselines.fresh_change(key, reading, || inbound.again.push(origin.row)) else { return };
         let read = |inbound: &Inbound<'_>| {
             let mut visited = Vec::new();
             let mut scope = Scope::new(inbound.stage, inbound.tallies, &mut visited);

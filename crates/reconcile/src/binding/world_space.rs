@@ -83,7 +83,8 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
 
     fn receive(&mut self, reading: Reading<'_>, origin: Origin, inbound: &mut Inbound<'_>) {
         let baselines = self.baselines.at(origin.row);
-        let Some(hosts) = baselines.fresh_change(&self.policy.0, reading).cloned() else { return };
+        let revisit = || inbound.again.push(origin.row);
+        let Some(hosts) = baselines.fresh_change(&self.policy.0, reading, revisit).cloned() else { return };
         let (policy, entity) = (self.policy.clone(), inbound.stage.row(origin.row()).entity);
         let report =
             Rc::new(Report { policy, origin, entity, agreed: baselines.agreed.clone(), hosts, taken: None.into() });

@@ -57,7 +57,8 @@ pub trait Host: 'static {
         ChildOrder::Positional
     }
 
-    /// Comes before the first operation of a push. A push with nothing to send does not call it.
+    /// Comes before the first operation of a push. A push with nothing to send does not call it, unless
+    /// it is the first since a restore.
     fn begin(&mut self, _push: PushId) {}
 
     /// Comes after the last operation of a push.

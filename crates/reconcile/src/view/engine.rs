@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use mirrorset_ecs::{ChangeKind, Commands, Entity, Source, SourceReader, World, WorldId};
 
+use super::restores::Restores;
 use crate::binding::Binding;
 #[cfg(feature = "transform")]
 use crate::binding::WorldReports;
@@ -69,6 +70,7 @@ pub(crate) struct Engine<H: Host> {
     pub(super) watchers: Watchers,
     /// Hears of despawns, which alone tell an entity from a stranger that has its id.
     despawns: SourceReader,
+    pub(super) restores: Restores,
     pub(super) commands: Commands,
     #[cfg(feature = "transform")]
     pub(super) world_reports: WorldReports,
@@ -95,6 +97,7 @@ impl<H: Host> Engine<H> {
             stage: Stage::default(),
             watchers: Watchers::default(),
             despawns: reader_from_now(world, Source::entities()),
+            restores: Restores::new(world),
             commands: world.commands(),
             #[cfg(feature = "transform")]
             world_reports: WorldReports::default(),

@@ -5,6 +5,7 @@ mod compile;
 mod engine;
 mod pull;
 mod push;
+mod restores;
 mod status;
 
 use std::fmt;

@@ -29,9 +29,13 @@ struct Pull<'a, H: Host> {
 impl<H: Host> Engine<H> {
     pub(super) fn pull(&mut self, world: &mut World, courier: &mut Courier<H>, event_limit: usize) {
         let Courier { host, log, triggers, push, .. } = courier;
+        let held = (!self.restores.held.is_empty()).then(|| self.restores.held.clone());
         let mut pull =
             Pull { engine: self, world, log, triggers, reports: 0, events: 0, event_limit, lost: IndexSet::new() };
         let mut sink = Sink::new(&mut pull);
+        if let Some(held) = held {
+            held.drain_into(&mut sink);
+        }
         host.poll(&mut sink);
         let applied = sink.last_applied().unwrap_or(*push);
         if pull.reports > 0 {
@@ -67,10 +71,15 @@ impl<H: Host> Receiver for Pull<'_, H> {
         }
         self.reports += 1;
         self.log.activity.reports += 1;
+        let is_outdated = self.engine.restores.predates(self.world, as_of);
         match news {
             News::Event { node, key, payload } => self.dispatch(node, key, payload),
-            News::Changed { node, key, value } => self.read(node, Reading { key, value, is_echo: false, as_of }),
-            News::Stored { node, key, value } => self.read(node, Reading { key, value, is_echo: true, as_of }),
+            News::Changed { node, key, value } => {
+                self.read(node, Reading { key, value, is_echo: false, is_outdated, as_of });
+            }
+            News::Stored { node, key, value } => {
+                self.read(node, Reading { key, value, is_echo: true, is_outdated, as_of });
+            }
             News::Lost(node) => _ = self.lost.insert(node),
             News::Reparented(node) => {
                 self.lost.swap_remove(&node);

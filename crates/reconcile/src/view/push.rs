@@ -20,6 +20,7 @@ impl<H: Host> Engine<H> {
     #[inline]
     pub(super) fn push(&mut self, world: &World, courier: &mut Courier<H>) {
         self.pushes += 1;
+        self.pending |= self.restores.show(world, courier);
         self.pending |= self.watchers.observe(world, &mut courier.triggers);
         self.observe_despawns(world, &mut courier.triggers);
         if self.pending {
