@@ -4,9 +4,9 @@
 //! [`WorldHandle`], and the world's owner applies the [`Inbox`] at a point of its choosing.
 
 use std::error::Error;
-use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
+use std::{fmt, mem};
 
 use crossbeam_queue::SegQueue;
 
@@ -73,7 +73,8 @@ impl WorldHandle {
     }
 
     /// Queues any commands as a group: one [`Inbox::apply`] runs them all, with no others between.
-    /// `group` itself runs then, on the world's thread.
+    /// `group` itself runs then, on the world's thread, with an empty buffer. If it panics, what it
+    /// had queued is dropped.
     ///
     /// # Errors
     ///
@@ -178,6 +179,7 @@ impl Commands {
 pub struct Inbox {
     world: WorldId,
     mail: Arc<Mail>,
+    /// Empty between calls, but for the rest of a group in which a command panicked.
     commands: Commands,
 }
 
@@ -189,14 +191,25 @@ impl Inbox {
     ///
     /// As [`Commands::apply`].
     pub fn apply(&mut self, world: &mut World) -> Result<(), CommandError> {
-        if world.id() == self.world {
-            let arrived = self.mail.groups.len();
-            for group in std::iter::from_fn(|| self.mail.groups.pop()).take(arrived) {
-                group(&mut self.commands);
-            }
-            world.allocator.stock_pool(self.mail.reservations.swap(0, Ordering::Relaxed));
+        if world.id() != self.world {
+            // It names the error, and keeps what is queued.
+            return self.commands.apply(world);
         }
-        self.commands.apply(world)
+        let arrived = self.mail.groups.len();
+        world.allocator.stock_pool(self.mail.reservations.swap(0, Ordering::Relaxed));
+        let mut rejected = Vec::new();
+        let mut run = |commands: &mut Commands, world: &mut World| {
+            rejected.extend(commands.apply(world).err().into_iter().flat_map(|error| error.rejected));
+        };
+        run(&mut self.commands, world);
+        for group in std::iter::from_fn(|| self.mail.groups.pop()).take(arrived) {
+            // Out of the inbox while the group fills it, so that a panic drops the half that it queued.
+            let mut commands = mem::replace(&mut self.commands, world.commands());
+            group(&mut commands);
+            self.commands = commands;
+            run(&mut self.commands, world);
+        }
+        if rejected.is_empty() { Ok(()) } else { Err(CommandError { rejected }) }
     }
 
     /// Whether nothing is queued.

@@ -93,6 +93,50 @@ fn panic_in_one_group_leaves_the_rest_queued() {
 }
 
 #[test]
+fn group_that_panics_halfway_applies_nothing() {
+    let mut world = World::new();
+    let (handle, mut inbox) = world.handle();
+    let half_made = |commands: &mut Commands| {
+        commands.spawn(("a troll without its parent",));
+        panic!("a faulty group");
+    };
+    handle.queue(half_made).unwrap();
+    assert!(catch_unwind(AssertUnwindSafe(|| inbox.apply(&mut world))).is_err());
+    inbox.apply(&mut world).unwrap();
+    assert!(world.is_empty());
+}
+
+#[test]
+fn group_that_gives_up_clears_only_its_own_commands() {
+    let mut world = World::new();
+    let (handle, mut inbox) = world.handle();
+    let troll = handle.spawn(("troll",)).unwrap();
+    let give_up = |commands: &mut Commands| {
+        commands.spawn(("goblin",));
+        commands.clear();
+    };
+    handle.queue(give_up).unwrap();
+    inbox.apply(&mut world).unwrap();
+    assert!(world.entities().eq([troll]));
+}
+
+#[test]
+fn panic_in_a_command_leaves_the_rest_queued_in_order() {
+    let mut world = World::new();
+    let (handle, mut inbox) = world.handle();
+    let faulty = |commands: &mut Commands| {
+        commands.run("boom", |_| panic!("a faulty command"));
+        commands.insert_resource(1_u32);
+        commands.insert_resource(1_u8);
+    };
+    handle.queue(faulty).unwrap();
+    handle.queue(|commands| commands.insert_resource(2_u32)).unwrap();
+    assert!(catch_unwind(AssertUnwindSafe(|| inbox.apply(&mut world))).is_err());
+    inbox.apply(&mut world).unwrap();
+    assert_eq!((world.resource(), world.resource()), (Some(&1_u8), Some(&2_u32)));
+}
+
+#[test]
 fn another_world_gets_nothing() {
     let (mut world, mut other) = (World::new(), World::new());
     let (handle, mut inbox) = world.handle();
