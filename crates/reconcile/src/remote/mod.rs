@@ -13,6 +13,8 @@ mod outbox;
 
 mod client;
 
+mod service;
+
 mod server;
 
 mod spawn;

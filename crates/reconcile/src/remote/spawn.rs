@@ -2,6 +2,7 @@ use std::io;
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 
+use super::service::message_of;
 use super::{Remote, Server};
 use crate::host::Host;
 
@@ -22,7 +23,11 @@ impl<H: Host> Remote<H> {
             hand_over.send(remote).expect("the spawning thread waits for it");
             serve(server)
         })?;
-        let remote = handed.recv().map_err(|_| io::Error::other("the remote host panicked while it was being made"))?;
+        let Ok(remote) = handed.recv() else {
+            let message = thread.join().err().and_then(|panic| message_of(&*panic));
+            let cause = message.map(|message| format!(": {message}")).unwrap_or_default();
+            return Err(io::Error::other(format!("the remote host panicked while it was being made{cause}")));
+        };
         Ok((remote, thread))
     }
 }

@@ -61,6 +61,18 @@ fn last_reports_come_before_the_news_that_the_server_has_gone() {
 }
 
 #[test]
+fn input_just_before_the_server_goes_is_not_lost() {
+    let endings: [fn(Server<Strict>); 2] = [drop, |server| drop(server.into_host())];
+    for end in endings {
+        let mut rig = Rig::new();
+        rig.server.host_mut().click(rig.node, 9);
+        end(rig.server);
+        assert_eq!(rig.view.pull(&mut rig.world).unwrap_err().faults.len(), 1);
+        assert_eq!(rig.world.get::<Clicks>(rig.unit).unwrap().0, [9]);
+    }
+}
+
+#[test]
 fn server_applies_all_that_a_closed_view_sent() {
     let mut rig = Rig::new();
     rig.write(2);
@@ -94,5 +106,5 @@ fn remote_never_waits_for_its_own_thread() {
 #[test]
 fn host_that_cannot_be_made_is_an_error() {
     let error = Remote::<Strict>::spawn(|| panic!("no display"), drop).unwrap_err();
-    assert_snapshot!(error, @"the remote host panicked while it was being made");
+    assert_snapshot!(error, @"the remote host panicked while it was being made: no display");
 }
