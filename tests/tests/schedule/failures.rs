@@ -84,14 +84,24 @@ fn panicking_command_drops_those_behind_it() {
     assert_eq!((cause, scores(&world)), (Cause::Panic("in a command".into()), vec![2, 1]));
 }
 
+struct Bomb;
+
+impl Drop for Bomb {
+    fn drop(&mut self) {
+        panic!("in a drop");
+    }
+}
+
+#[test]
+fn panic_while_dropping_a_panic_is_contained() {
+    fn throw() {
+        std::panic::panic_any(Bomb);
+    }
+    assert_eq!(cause_of(throw).0, Cause::Panic("a value that is not text".into()));
+}
+
 #[test]
 fn panic_while_dropping_commands_is_contained() {
-    struct Bomb;
-    impl Drop for Bomb {
-        fn drop(&mut self) {
-            panic!("in a drop");
-        }
-    }
     let (cause, world) = cause_of(|commands: &mut Commands| {
         commands.spawn((Bomb,));
         commands.spawn((Bomb,));
