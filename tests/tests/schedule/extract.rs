@@ -39,7 +39,9 @@ fn extract_system_sends_every_frame_under_back_pressure() {
     let renderer = thread::spawn(move || collect(&mut receiver));
     let (mut schedule, mut world) = (Schedule::new(), World::new());
     world.spawn((Health(0),));
-    let extract = move |units: Query<&Health>| sender.send(|frame| *frame = units.iter().map(|health| health.0).sum());
+    let extract = move |world: &mut World| {
+        sender.send(|frame| *frame = world.query::<&Health>().iter().map(|health| health.0).sum())
+    };
     schedule.add(extract.in_stage(Stage::LAST)).unwrap();
     schedule.add(|units: Query<&mut Health>| units.for_each(|mut health| health.0 += 1)).unwrap();
     run_clean(&mut schedule, &mut world, 200);

@@ -9,7 +9,8 @@ use crate::sync::{Arc, Condvar, Mutex, MutexGuard};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pacing {
-    /// The sender waits. Every frame is drawn.
+    /// The sender waits. Every frame is drawn. Do not send from a thread of a rayon pool that the
+    /// renderer uses too: in a schedule, send from an exclusive system.
     BackPressure,
     /// The new frame takes the old one's place. The sender never waits, so each frame must be whole
     /// in itself, and not a list of changes.
