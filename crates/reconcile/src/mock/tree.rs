@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::error::Error;
 use std::fmt;
 
@@ -118,7 +119,8 @@ impl<K: Data> MockTree<K> {
     }
 
     /// Makes an instance the last child of `parent`. A view's node is reported as reparented, or as
-    /// lost if that takes it out of the tree.
+    /// lost if that takes it out of the tree. Under a view, this costs the depth of `parent` and the
+    /// host's own instances that move.
     ///
     /// # Errors
     ///
@@ -258,12 +260,15 @@ impl<K: Data> MockTree<K> {
     }
 
     fn report_move(&self, instance: Instance) {
-        let (mut sink, in_tree) = (self.sink(), self.is_descendant_of(instance, self.root));
+        if self.nodes.is_empty() {
+            return;
+        }
+        let (mut sink, in_tree) = (self.sink(), LazyCell::new(|| self.is_descendant_of(instance, self.root)));
         // The host's own instance carries the topmost of the view's nodes below it, out or back in.
         let mut moved = vec![instance];
         while let Some(instance) = moved.pop() {
             match self.node(instance) {
-                Some(node) if in_tree => sink.reparented(node),
+                Some(node) if *in_tree => sink.reparented(node),
                 Some(node) => sink.lost(node),
                 None => moved.extend(self.children(instance).rev()),
             }
