@@ -96,8 +96,16 @@ pub(super) fn compare_with_fresh<H: Inspect>(
             (0..has.len().max(wants.len())).find(|&position| has.get(position) != wants.get(position))
         {
             let name = identity.map_or_else(|| "the root".to_owned(), |identity| kept.name(identity));
-            let (has, wants) = (kept.show(has.get(position)), built.show(wants.get(position)));
-            return Err(Mismatch(format!("{name} has {has} where a fresh build has {wants}")));
+            let difference = match (has.get(position), wants.get(position)) {
+                (Some(own), Some(fresh)) if own.rivals(fresh) => {
+                    format!("has {} where a fresh build has {}", kept.show(own), built.show(fresh))
+                }
+                (own, Some(fresh)) if own.is_none_or(|own| wants.contains(own)) => {
+                    format!("lacks {}", built.show(fresh))
+                }
+                _ => format!("has {}, which a fresh build lacks", kept.show(&has[position])),
+            };
+            return Err(Mismatch(format!("{name} {difference}")));
         }
     }
     Ok(())
@@ -120,6 +128,17 @@ enum Fact<'a> {
     Reference(String, Option<&'a Identity>),
     Listener(String),
     Child(&'a Identity),
+}
+
+impl Fact<'_> {
+    /// Whether both answer the same question, so that one stands in place of the other.
+    fn rivals(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Kind(_), Self::Kind(_)) | (Self::Child(_), Self::Child(_)) => true,
+            (Self::Value(a, _) | Self::Reference(a, _), Self::Value(b, _) | Self::Reference(b, _)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 /// The live nodes of one of the two views.
@@ -196,18 +215,19 @@ impl<'a, H: Inspect> Side<'a, H> {
 
     fn name(&self, identity: &Identity) -> String {
         let subject = self.view.engine.stage.subject(identity.block as usize, identity.part, identity.entity);
-        format!("the node {} of entity {} in rule {:?}", subject.node, identity.entity, subject.rule_name)
+        let owner =
+            if identity.entity == Entity::DANGLING { String::new() } else { format!(" of entity {}", identity.entity) };
+        format!("the node {}{owner} in rule {:?}", subject.node, subject.rule_name)
     }
 
-    fn show(&self, fact: Option<&Fact<'_>>) -> String {
+    fn show(&self, fact: &Fact<'_>) -> String {
         match fact {
-            None => "nothing more".to_owned(),
-            Some(Fact::Kind(kind)) => format!("the kind {kind}"),
-            Some(Fact::Value(key, value)) => format!("{key}={value}"),
-            Some(Fact::Reference(key, None)) => format!("{key} naming a node that is gone"),
-            Some(Fact::Reference(key, Some(target))) => format!("{key} naming {}", self.name(target)),
-            Some(Fact::Listener(event)) => format!("a listener for {event}"),
-            Some(Fact::Child(child)) => format!("as a child {}", self.name(child)),
+            Fact::Kind(kind) => format!("the kind {kind}"),
+            Fact::Value(key, value) => format!("{key}={value}"),
+            Fact::Reference(key, None) => format!("{key} naming a node that is gone"),
+            Fact::Reference(key, Some(target)) => format!("{key} naming {}", self.name(target)),
+            Fact::Listener(event) => format!("a listener for {event}"),
+            Fact::Child(child) => format!("as a child {}", self.name(child)),
         }
     }
 }
