@@ -1,0 +1,13 @@
+//! The mock tree and the test kit.
+
+mod conformance;
+mod faulty;
+mod finding;
+mod fixture;
+mod inboxes;
+mod oracle;
+mod physics;
+mod recorder;
+mod soak;
+mod text;
+mod tree;
