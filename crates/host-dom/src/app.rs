@@ -1,0 +1,129 @@
+//! Frames on `requestAnimationFrame`, only when there is work.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::rc::Rc;
+
+use mirrorset_ecs::World;
+use mirrorset_reconcile::{Activity, View, ViewError};
+use wasm_bindgen::closure::Closure;
+
+use crate::bridge::{Frames, log_error};
+use crate::host::DomHost;
+
+/// Whether an [`App`]'s systems have more to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Sleep until the user acts, or the world is [edited](Running::edit).
+    Wait,
+    /// Run the next frame too.
+    Animate,
+}
+
+type Systems = Box<dyn FnMut(&mut World, f32) -> Flow>;
+
+/// A world with its views in a page. A frame pulls every view, runs the systems, and pushes every view.
+#[must_use = "an app does nothing until it is started"]
+pub struct App {
+    world: World,
+    views: Vec<View<DomHost>>,
+    systems: Systems,
+    on_error: Box<dyn FnMut(ViewError)>,
+}
+
+impl App {
+    /// An app with no views and no systems, which logs errors to the console.
+    pub fn new(world: World) -> Self {
+        let on_error = Box::new(|error: ViewError| log_error(&error.to_string()));
+        Self { world, views: Vec::new(), systems: Box::new(|_, _| Flow::Wait), on_error }
+    }
+
+    /// Adds a view of the world.
+    pub fn view(mut self, view: View<DomHost>) -> Self {
+        self.views.push(view);
+        self
+    }
+
+    /// What to run in each frame. It is given the seconds since the last frame, or zero after a sleep.
+    pub fn systems(self, systems: impl FnMut(&mut World, f32) -> Flow + 'static) -> Self {
+        Self { systems: Box::new(systems), ..self }
+    }
+
+    /// What to do with the errors of a pull or push. Failed work is tried again in the next frame,
+    /// but does not itself ask for one.
+    pub fn on_error(self, on_error: impl FnMut(ViewError) + 'static) -> Self {
+        Self { on_error: Box::new(on_error), ..self }
+    }
+
+    /// Asks for the first frame.
+    ///
+    /// # Panics
+    ///
+    /// Outside a browser.
+    pub fn start(self) -> Running {
+        let app = Rc::new(RefCell::new(self));
+        let shared = app.clone();
+        let frame = Closure::new(move |seconds| shared.borrow_mut().frame(seconds));
+        let frames = Frames::new(&frame);
+        app.borrow().views.iter().for_each(|view| view.host().page.wake_on_report(&frames));
+        frames.request();
+        Running { app, frames, _frame: frame }
+    }
+
+    /// Says whether another frame is needed.
+    fn frame(&mut self, seconds: f32) -> bool {
+        let mut succeeded = |result: Result<Activity, ViewError>| result.map_err(&mut self.on_error).is_ok();
+        for view in &mut self.views {
+            succeeded(view.pull(&mut self.world));
+        }
+        let mut again = (self.systems)(&mut self.world, seconds) == Flow::Animate;
+        for view in &mut self.views {
+            again |= succeeded(view.push(&self.world)) && view.has_pending_work();
+        }
+        again
+    }
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App").field("views", &self.views).finish_non_exhaustive()
+    }
+}
+
+/// An [`App`] that has started. Dropping this stops it, and leaves its nodes in the page.
+#[must_use = "dropping it stops the app; call `forget` to run for as long as the page"]
+pub struct Running {
+    app: Rc<RefCell<App>>,
+    frames: Frames,
+    _frame: Closure<dyn FnMut(f32) -> bool>,
+}
+
+impl Running {
+    /// Changes the world from outside a frame, as when a request is answered, and asks for a frame.
+    ///
+    /// # Panics
+    ///
+    /// If called during a frame or another edit.
+    pub fn edit<R>(&self, edit: impl FnOnce(&mut World) -> R) -> R {
+        self.frames.request();
+        edit(&mut self.app.borrow_mut().world)
+    }
+
+    /// Lets the app run for as long as the page does.
+    pub fn forget(self) {
+        std::mem::forget(self);
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.frames.stop();
+    }
+}
+
+impl fmt::Debug for Running {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Running").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,53 @@
+use std::error::Error;
+use std::fmt;
+
+use mirrorset_reconcile::HostError;
+
+/// What the DOM host refuses. A view's fault holds it as a [`HostError`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DomError {
+    /// The program is not running in a browser.
+    NoBrowser,
+    /// No element of the page matches this selector.
+    NoSuchElement(String),
+    /// This cannot be the name of an element, attribute, class, style or event.
+    InvalidName(String),
+    /// The element or attribute of this name would run its content as a script.
+    Script(String),
+    /// The node has this attribute bound both whole and in parts, which would overwrite each other.
+    WholeAndParts(&'static str),
+    /// A text node has nothing but its text.
+    NotAnElement,
+    /// The element is not an `input`, `select` or `textarea`.
+    NotAField,
+    /// The host was never given this node, or has destroyed it.
+    UnknownNode,
+    /// The browser threw an exception with this message.
+    Thrown(String),
+}
+
+impl fmt::Display for DomError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoBrowser => f.write_str("the DOM host needs a browser: build for wasm32-unknown-unknown"),
+            Self::NoSuchElement(selector) => write!(f, "no element matches {selector:?}"),
+            Self::InvalidName(name) => write!(f, "{name:?} is not a valid name"),
+            Self::Script(name) => write!(f, "{name:?} is refused, since it could run a script"),
+            Self::WholeAndParts(name) => write!(f, "bind the {name} attribute whole or in parts, not both"),
+            Self::NotAnElement => f.write_str("a text node has only its text"),
+            Self::NotAField => f.write_str("only an input, select or textarea has this property"),
+            Self::UnknownNode => f.write_str("the node does not exist"),
+            Self::Thrown(message) => write!(f, "the browser threw {message}"),
+        }
+    }
+}
+
+impl Error for DomError {}
+
+impl From<DomError> for HostError {
+    #[cold]
+    fn from(error: DomError) -> Self {
+        Self::new(error)
+    }
+}

@@ -1,0 +1,85 @@
+export function select(selector) {
+  try {
+    return document.querySelector(selector);
+  } catch {
+    // A malformed selector matches nothing.
+    return null;
+  }
+}
+
+/** The nodes of one host, by number, and the reports that wait for it. The root is number 0. */
+export class Page {
+  /** The key under which a node holds its number. Each host has its own, so hosts can nest. */
+  NUMBER = Symbol("number");
+  /** Set while the host moves and removes nodes: the events that this causes are not the user's. */
+  muted = false;
+  #reports = [];
+  #taken = 0;
+  #frames = null;
+  #closing = new AbortController();
+  #observer = new MutationObserver((records) => this.#noteRemovals(records));
+
+  constructor(root) {
+    this.root = root;
+    this.nodes = [root];
+    this.listen("focusin", (event) => this.note("focused", event.target));
+    this.listen("focusout", () => this.note("focused", root));
+  }
+
+  node(number) {
+    return this.nodes[number];
+  }
+
+  /** A node's number, unless it is foreign or destroyed. */
+  numberOf(node) {
+    const number = node[this.NUMBER];
+    return this.nodes[number] === node ? number : undefined;
+  }
+
+  listen(type, listener, capture = true) {
+    const unlessMuted = (event) => this.muted || listener(event);
+    this.root.addEventListener(type, unlessMuted, { capture, passive: false, signal: this.#closing.signal });
+  }
+
+  /** Queues a report that can wait for the next frame, whenever that is. */
+  note(kind, node, text = "", data = []) {
+    this.#reports.push({ kind, number: (node && this.numberOf(node)) ?? 0, text, data });
+  }
+
+  /** Queues a report, and asks for a frame. */
+  report(kind, node, text, data) {
+    this.note(kind, node, text, data);
+    this.#frames?.request();
+  }
+
+  nextReport() {
+    if (this.#taken === 0) this.#noteRemovals(this.#observer.takeRecords());
+    if (this.#taken < this.#reports.length) return this.#reports[this.#taken++];
+    this.#reports.length = this.#taken = 0;
+  }
+
+  wakeOnReport(frames) {
+    this.#frames = frames;
+  }
+
+  /** Runs the host's own changes unobserved, so that they cost no mutation records. */
+  unobserved(change) {
+    this.#noteRemovals(this.#observer.takeRecords());
+    this.#observer.disconnect();
+    change();
+    this.#observer.observe(this.root, { childList: true, subtree: true });
+  }
+
+  close() {
+    this.#closing.abort();
+    this.#observer.disconnect();
+  }
+
+  #noteRemovals(records) {
+    for (const { removedNodes } of records) {
+      for (const node of removedNodes) {
+        if (this.numberOf(node)) this.report(this.root.contains(node) ? "moved" : "lost", node);
+      }
+    }
+  }
+}

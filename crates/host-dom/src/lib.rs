@@ -1,0 +1,48 @@
+//! The browser's DOM as a host for Mirrorset views.
+//!
+//! Write templates for any [`Dom`], and they run in a page through [`DomHost`] and in a test through
+//! [`MockDom`]. An [`App`] runs their frames, when there is work.
+//!
+//! ```no_run
+//! use mirrorset_ecs::{With, World};
+//! use mirrorset_host_dom::{App, Dom, DomHost, On, Text, html};
+//! use mirrorset_reconcile::{Rule, Template, View};
+//!
+//! struct Clicks(u32);
+//!
+//! fn counter<H: Dom>() -> Template<H> {
+//!     html("button")
+//!         .bind(Text, |clicks: &Clicks| format!("Clicked {} times", clicks.0))
+//!         .on(On::CLICK, |cx, _| cx.update(|clicks: &mut Clicks| clicks.0 += 1))
+//! }
+//!
+//! let mut world = World::new();
+//! world.spawn((Clicks(0),));
+//! let mut view = View::new(&mut world, DomHost::mount("#app")?);
+//! view.add(&mut world, Rule::new::<With<Clicks>>(counter()))?;
+//! App::new(world).view(view).start().forget();
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// In layers: a module imports only from those above it.
+mod error;
+mod event;
+mod keys;
+
+mod guard;
+mod vocabulary;
+
+mod batch;
+mod bridge;
+
+mod host;
+
+mod app;
+
+pub use app::{App, Flow, Running};
+pub use error::DomError;
+pub use event::{DomEvent, On};
+pub use guard::BLOCKED_URL;
+pub use host::DomHost;
+pub use keys::{Attr, Checked, Class, Focused, Style, Tag, Text, Translation, Value};
+pub use vocabulary::{Dom, MockDom, html, svg, text};
