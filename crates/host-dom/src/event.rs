@@ -59,7 +59,7 @@ impl Event for On {
 }
 
 /// What comes with an event. A field that the event lacks is empty, zero or false.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DomEvent {
     /// The key, such as `a` or `Enter`.
@@ -77,6 +77,17 @@ pub struct DomEvent {
     pub alt: bool,
     /// Whether Meta is held.
     pub meta: bool,
+}
+
+/// Prints the pointer in whole units: every program links this, and the code to print floats is large.
+impl fmt::Debug for DomEvent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { key, pointer, button, shift, control, alt, meta } = self;
+        let [x, y] = pointer.map(|lane| lane.round() as i32);
+        write!(f, "key {key:?}, button {button} at ({x}, {y})")?;
+        let modifiers = [(shift, ", shift"), (control, ", control"), (alt, ", alt"), (meta, ", meta")];
+        modifiers.into_iter().filter(|&(&held, _)| held).try_for_each(|(_, name)| f.write_str(name))
+    }
 }
 
 impl DomEvent {

@@ -24,6 +24,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/dom.md")]
+mod manual {}
+
 // In layers: a module imports only from those above it.
 mod error;
 mod event;

@@ -28,6 +28,8 @@ pub struct DomHost {
     /// Reports taken before a push, while their nodes' numbers still meant the same nodes.
     kept: ReportQueue,
     applied: PushId,
+    /// Set by the first draggable node, so that a program without one links no code to print floats.
+    report_drag: Option<fn(&mut Sink<'_>, NodeId, [f32; 3])>,
 }
 
 impl DomHost {
@@ -35,7 +37,7 @@ impl DomHost {
     pub fn new(root: &Element) -> Self {
         let (page, interpreter) = bridge::connect(root);
         let (batch, kept) = (Batch::default(), ReportQueue::new());
-        Self { page, interpreter, batch, events: Vec::new(), kept, applied: PushId::default() }
+        Self { page, interpreter, batch, events: Vec::new(), kept, applied: PushId::default(), report_drag: None }
     }
 
     /// A host under the first element that matches a CSS selector.

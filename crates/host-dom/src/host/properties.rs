@@ -178,6 +178,7 @@ impl Get<Translation> for DomHost {
     fn watch(&mut self, node: NodeId, _: &Translation) -> HostResult {
         self.claim(node, Compound::Style, false)?;
         self.batch.last.push(Op::Watch, node.index(), Watched::Translation as u32, "");
+        self.report_drag = Some(|sink, node, lanes| sink.changed(node, &Translation, &Vec3::from(lanes)));
         Ok(())
     }
 

@@ -1,11 +1,10 @@
 use mirrorset_reconcile::{NodeId, Sink};
-use mirrorset_transform::glam::Vec3;
 
 use super::DomHost;
 use crate::bridge::Report;
 use crate::error::DomError;
 use crate::event::DomEvent;
-use crate::keys::{Checked, Translation, Value};
+use crate::keys::{Checked, Value};
 
 impl DomHost {
     pub(super) fn take_reports(&mut self, sink: &mut Sink<'_>) {
@@ -31,7 +30,7 @@ impl DomHost {
             ("typed", []) => sink.changed(node, &Value, &report.text()),
             ("stored", []) => sink.stored(node, &Value, &report.text()),
             ("checked", &[checked]) => sink.changed(node, &Checked, &(checked != 0.0)),
-            ("dragged", &[x, y, z]) => sink.changed(node, &Translation, &Vec3::new(x, y, z)),
+            ("dragged", &[x, y, z]) => self.report_drag.into_iter().for_each(|report| report(sink, node, [x, y, z])),
             ("lost", []) => {
                 self.disown(node);
                 sink.lost(node);

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { frame, pageTest, texts } from "./support.mjs";
+
+const formTest = (name, body, options) => pageTest(name, "/checks/", body, options);
+const world = async (page) => (await texts(page, "output"))[0];
+
+/** Clicks a button without taking the focus, as a change from elsewhere would arrive. */
+async function trigger(page, selector) {
+  await page.dispatchEvent(selector, "click");
+  await frame(page);
+}
+
+async function focusedField(page) {
+  await frame(page);
+  return page.evaluate(() => ["id", "value", "selectionStart"].map((key) => document.activeElement[key]));
+}
+
+async function compose(page, text) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.imeSetComposition", { text, selectionStart: text.length, selectionEnd: text.length });
+  await frame(page);
+}
+
+formTest("the conformance suite and the page's own checks pass", async (page) => {
+  const names = ["HTML conforms", "SVG conforms", "clones hold their own values", "refusals name their cause"];
+  assert.deepEqual(await texts(page, "#results pre"), names.map((name) => `${name}: passed`));
+});
+
+formTest("a view mounts after what its element holds", async (page) => {
+  assert.deepEqual(await page.$$eval("#app > *", (all) => all.map((child) => child.localName)), ["h1", "div"]);
+});
+
+formTest("text stays text, and a link cannot become a script", async (page) => {
+  await page.fill("#name", "<b>bold</b>");
+  assert.deepEqual(await texts(page, "#echo"), ["<b>bold</b>"]);
+  assert.equal(await page.locator("#echo *").count(), 0);
+  await page.fill("#name", " JavaScript:void 0");
+  await frame(page);
+  assert.equal(await page.getAttribute("#echo", "href"), "about:blank#blocked");
+});
+
+formTest("a rewritten field keeps its caret", async (page) => {
+  await page.click("#shout");
+  for (const key of ["a", "d", "ArrowLeft", "b", "c"]) {
+    await page.keyboard.press(key);
+    await frame(page);
+  }
+  assert.deepEqual(await focusedField(page), ["shout", "ABCD", 3]);
+});
+
+formTest("the caret stays with its text when the world inserts before it", async (page) => {
+  await page.fill("#name", "Who");
+  await page.keyboard.press("ArrowLeft");
+  await trigger(page, "#prefix");
+  assert.deepEqual(await focusedField(page), ["name", "Dr Who", 5]);
+});
+
+formTest("a composition is neither reported nor overwritten until it ends", async (page) => {
+  await page.click("#name");
+  await compose(page, "ふね");
+  assert.match(await world(page), /name: ""/);
+  await trigger(page, "#prefix");
+  assert.equal(await page.inputValue("#name"), "ふね");
+  await page.keyboard.insertText("船");
+  assert.match(await world(page), /name: "船"/);
+  assert.equal(await page.inputValue("#name"), "船");
+});
+
+formTest("a write that waited for a composition is made if that is cancelled", async (page) => {
+  await page.click("#name");
+  await compose(page, "ふね");
+  await trigger(page, "#prefix");
+  await compose(page, "");
+  assert.equal(await page.inputValue("#name"), "Dr ");
+});
+
+for (const [how, beforeLoad] of [["with", undefined], ["without", () => delete Element.prototype.moveBefore]]) {
+  formTest(`a moved field keeps the focus ${how} moveBefore`, async (page) => {
+    assert.equal(await page.evaluate(() => "moveBefore" in document.body), how === "with");
+    await page.fill("#item0", "abc");
+    await page.keyboard.press("ArrowLeft");
+    await trigger(page, "#rotate");
+    assert.deepEqual(await page.$$eval("#items input", (all) => all.map(({ id }) => id)), ["item1", "item2", "item3", "item0"]);
+    assert.deepEqual(await focusedField(page), ["item0", "abc", 2]);
+  }, { beforeLoad });
+}
+
+formTest("selects and radio buttons bind both ways", async (page) => {
+  assert.equal(await page.inputValue("#size"), "medium");
+  await page.selectOption("#size", "large");
+  await page.click("#starboard");
+  assert.match(await world(page), /size: "large", sides: \[false, true\]/);
+});
+
+formTest("an event goes to the nearest listener, which may prevent the default", async (page) => {
+  await page.click("#stay");
+  await page.click("#inner");
+  assert.match(await world(page), /heard: \["stay", "outer"\]/);
+  assert.equal(new URL(page.url()).hash, "");
+});
+
+formTest("a node that another script removes comes back", async (page) => {
+  await page.fill("#name", "kept");
+  await frame(page);
+  await page.$eval("#name", (field) => field.remove());
+  await frame(page);
+  assert.equal(await page.inputValue("#name"), "kept");
+  assert.equal(await page.locator("#app > div").count(), 1);
+});
