@@ -8,7 +8,7 @@ const browser = await launch();
 try {
   const ships = await browser.open("/ships/", { viewport: { width: 1160, height: 716 } });
   await ships.waitForSelector("output:text('4')", { timeout: 60_000 });
-  await ships.waitForTimeout(1500);
+  await ships.waitForTimeout(3200);
   await ships.screenshot({ path: join(repository, "docs/images/ships.png") });
 
   const todos = await browser.open("/todomvc/", { viewport: { width: 760, height: 560 } });
