@@ -29,9 +29,17 @@ pub(crate) fn stable(value: &dyn Debug) -> String {
 
 /// A node's kind as snapshots show it: one that is a plain word goes without quotes.
 pub(crate) fn kind_label(kind: &dyn Debug) -> String {
-    let text = stable(kind);
+    unquote_word(&stable(kind))
+}
+
+/// A node's kind as errors show it. Unlike [`kind_label`], it links no float parser into every program.
+pub(crate) fn kind_in_errors(kind: &dyn Debug) -> String {
+    unquote_word(&one_line(&format!("{kind:?}")))
+}
+
+fn unquote_word(text: &str) -> String {
     let word = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|word| is_plain(word));
-    word.unwrap_or(&text).to_owned()
+    word.unwrap_or(text).to_owned()
 }
 
 /// One step of a path: a label, and how many earlier siblings have it too.

@@ -81,7 +81,12 @@ impl<Old> Backlog<Old> {
     }
 
     fn compact(&mut self, rows: &Rows) {
-        self.records.sort_by_key(|record| record.entity);
+        if cfg!(target_family = "wasm") {
+            // This shares its code among all types of record, which makes a page smaller.
+            self.records.sort_by_cached_key(|record| record.entity);
+        } else {
+            self.records.sort_by_key(|record| record.entity);
+        }
         self.records.dedup_by_key(|record| record.entity);
         self.records.retain(|record| record.standing != Standing::Unseen || rows.find(record.entity).is_some());
         self.may_repeat = false;

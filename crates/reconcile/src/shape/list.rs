@@ -12,6 +12,7 @@ use crate::binding::PerRow;
 use crate::host::same;
 use crate::input::{Input, dependencies_of};
 use crate::outcome::Problem;
+use crate::sort::SortCompactly;
 use crate::stage::{Presence, RowId};
 
 struct List<I, T, Key, F, G> {
@@ -51,7 +52,7 @@ where
         shaping.log.faults.extend(duplicates.into_iter().map(|key| subject.fault(Problem::DuplicateKey(key))));
 
         let mut gone: Vec<u32> = mounted.extract_if(|key, _| !wanted.contains_key(key)).map(|(_, row)| row).collect();
-        gone.sort_unstable();
+        gone.sort_compactly();
         gone.into_iter().for_each(|row| shaping.stage.unmount(RowId { block, row }));
 
         let anchor = shaping.stage.spot(owner, shaping.part);

@@ -3,6 +3,7 @@
 use super::{ROOT, Stage};
 use crate::courier::Courier;
 use crate::host::{ChildOrder, Host, NodeId};
+use crate::sort::SortCompactly;
 
 #[inline]
 pub(super) fn placed_index(node: Option<NodeId>) -> u32 {
@@ -31,7 +32,7 @@ impl Stage {
             }
             self.wanted.unsettled.reverse();
         }
-        self.wanted.unsettled.sort_unstable();
+        self.wanted.unsettled.sort_compactly();
         self.wanted.unsettled.dedup();
     }
 

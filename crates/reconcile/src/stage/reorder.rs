@@ -8,6 +8,7 @@ use std::iter::successors;
 
 use super::subsequence::Subsequence;
 use super::{ROOT, Stage};
+use crate::sort::SortCompactly;
 
 // Any node outweighs all preferences together: keep the focus still, then what was not asked to move.
 const NODE_WEIGHT: u64 = 1 << 32;
@@ -43,7 +44,7 @@ impl Stage {
         let mut scratch = std::mem::take(&mut self.reorder);
         let mut reordered = std::mem::take(&mut scratch.reordered);
         scratch.ranks.resize(self.wanted.spots.len(), OUTSIDE);
-        reordered.sort_unstable();
+        reordered.sort_compactly();
         reordered.iter().for_each(|&(_, spot)| scratch.ranks[spot as usize] = UNSOLVED);
         for siblings in reordered.chunk_by(|a, b| a.0 == b.0) {
             // Twice the reach, so that stretches which could interact are one stretch.

@@ -13,7 +13,7 @@ use crate::rule::{Members, Rule};
 use crate::shape::ShaperRecipe;
 use crate::stage::{Block, BlockRole, Origin, Outlet, Part, PartRole, ROOT, SpotRole};
 use crate::template::{Child, Kind, SlotKey, Template};
-use crate::text::kind_label;
+use crate::text::kind_in_errors;
 use crate::watch::{Dependencies, DueRows, Reach};
 
 struct Compiler<'a, H: Host> {
@@ -73,7 +73,7 @@ impl<H: Host> Compiler<'_, H> {
                 None
             }
         };
-        let description = kind.as_ref().map_or_else(|| "of a bound kind".to_owned(), |kind| kind_label(kind));
+        let description = kind.as_ref().map_or_else(|| "of a bound kind".to_owned(), |kind| kind_in_errors(kind));
         let placed = &mut self.engine.stage.blocks[block].parts[part as usize];
         (placed.portal, placed.label, placed.description) = (portal, template.label, description.into());
 

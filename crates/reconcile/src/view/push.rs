@@ -10,6 +10,7 @@ use crate::host::Host;
 use crate::outcome::Problem;
 use crate::rule::Turn;
 use crate::shape::Shaping;
+use crate::sort::SortCompactly;
 use crate::stage::{Presence, RowId};
 
 /// How many destroyed nodes' entities to remember for a view that is not being pulled.
@@ -78,7 +79,7 @@ impl<H: Host> Engine<H> {
             stage.blocks[*block].vacated.iter().for_each(|&row| logic.forget(row));
             due.gather(watch, &stage.blocks[*block]);
             // Branches and items may hold portals, which are appended by entity id.
-            due.rows.sort_unstable_by_key(|&row| (stage.blocks[*block].rows[row as usize].entity, row));
+            due.rows.sort_compactly_by_key(|row| (stage.blocks[*block].rows[row as usize].entity, row));
             let mut shaping =
                 Shaping { world, stage, kinds: &mut self.kinds, tallies, watch, log, part: *part, nested: *nested };
             for row in due.rows.iter().map(|&row| RowId { block: *block, row }) {
