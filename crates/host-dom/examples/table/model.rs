@@ -6,15 +6,15 @@ const SIZES: [&str; 7] = ["small", "broad", "narrow", "heavy", "slender", "enorm
 const COLOURS: [&str; 5] = ["amber", "teal", "crimson", "grey", "violet"];
 const THINGS: [&str; 9] = ["anchor", "sail", "mast", "keel", "lantern", "rope", "compass", "barrel", "oar"];
 
-#[derive(Debug)]
-pub struct Id(pub u32);
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub id: u32,
+    /// The key that rows are sorted by.
+    pub rank: u32,
+}
 
 #[derive(Debug)]
 pub struct Label(pub String);
-
-/// The key that rows are sorted by.
-#[derive(Clone, Copy, Debug)]
-pub struct Rank(pub u32);
 
 #[derive(Debug)]
 pub struct Selected;
@@ -44,7 +44,7 @@ impl Table {
     pub fn append(&mut self, world: &mut World, count: u32) -> Result<(), WorldError> {
         let row = |id: u32| {
             let word = |words: &[&'static str]| words[id as usize % words.len()];
-            (Id(id), Rank(id), Label([word(&SIZES), word(&COLOURS), word(&THINGS)].join(" ")))
+            (Row { id, rank: id }, Label([word(&SIZES), word(&COLOURS), word(&THINGS)].join(" ")))
         };
         self.rows.extend(world.spawn_batch((self.last_id + 1..=self.last_id + count).map(row)));
         self.last_id += count;
@@ -68,11 +68,11 @@ impl Table {
     }
 
     pub fn swap(&mut self, world: &mut World) -> Result<(), WorldError> {
-        let ranked = |position: usize| self.rows.get(position).and_then(|&row| Some((row, *world.get::<Rank>(row)?)));
+        let ranked = |position: usize| self.rows.get(position).and_then(|&row| Some((row, *world.get::<Row>(row)?)));
         let Some(((first, low), (second, high))) = ranked(1).zip(ranked(998)) else { return Ok(()) };
         self.rows.swap(1, 998);
-        world.insert(first, (high,))?;
-        world.insert(second, (low,))
+        world.insert(first, (Row { rank: high.rank, ..low },))?;
+        world.insert(second, (Row { rank: low.rank, ..high },))
     }
 
     pub fn select(&mut self, world: &mut World, row: Entity) -> Result<(), WorldError> {

@@ -3,7 +3,7 @@
 use mirrorset::prelude::*;
 use mirrorset_host_dom::{Attr, Class, Dom, On, Text, html};
 
-use crate::model::{self, Id, Label, Operation, Rank, Selected, Table};
+use crate::model::{self, Label, Operation, Row, Selected, Table};
 
 const BUTTONS: [(&str, &str, Operation); 6] = [
     ("run", "Create 1,000 rows", |table, world| table.replace(world, 1_000)),
@@ -26,7 +26,7 @@ pub fn view<H: Dom>(world: &mut World, host: H) -> Result<View<H>, ViewError> {
 
     let mut view = View::new(world, host);
     view.add(world, Rule::once(page))?;
-    view.add(world, Rule::new::<With<Id>>(row()).sort(|rank: &Rank| rank.0).inside("rows"))?;
+    view.add(world, Rule::new::<With<Row>>(row()).sort(|row: &Row| row.rank).inside("rows"))?;
     Ok(view)
 }
 
@@ -35,7 +35,7 @@ fn row<H: Dom>() -> Template<H> {
     let icon = html("span").set(Attr("class"), "icon").set(Attr("aria-hidden"), "true");
     html("tr")
         .bind_optional::<With<Selected>, _>(Class("danger"), |()| Some(true))
-        .child(cell("id").bind(Text, |id: &Id| id.0.to_string()))
+        .child(cell("id").bind(Text, |row: &Row| row.id.to_string()))
         .child(cell("label").child(link(Table::select).bind(Text, |label: &Label| label.0.clone())))
         .child(cell("remove").child(link(Table::remove).child(icon)))
         .child(cell("rest"))
