@@ -138,7 +138,7 @@ fn events_arrive_in_order_up_to_the_limit() {
     scene.push();
     let instances = rows.map(|row| scene.view.find(row));
     let fire = |scene: &mut Scene| {
-        (0..100_000).for_each(|tick| assert!(scene.view.tree_mut().fire(instances[tick as usize % 2], TICK, tick)))
+        (0..100_000).for_each(|tick| assert!(scene.view.tree_mut().fire(instances[tick as usize % 2], TICK, tick)));
     };
     fire(&mut scene);
     scene.frame();

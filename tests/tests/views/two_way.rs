@@ -177,3 +177,23 @@ fn resources_and_list_items_bind_both_ways() {
     assert_eq!(scene.world.resource::<Number>().unwrap().0, 0.5);
     assert_eq!(scene.world.get::<Volumes>(entity).unwrap().0, [(1, 0.1), (2, 0.9)]);
 }
+
+#[test]
+fn edit_that_nothing_heard_is_overwritten() {
+    let mut scene = Scene::new([shown(row().sync_transform(POSE)).exit(Exit::WhenReleased)]);
+    let entity = scene.world.spawn((Label("body".into()), Transform::IDENTITY));
+    // The third call is the watch.
+    scene.faulty().fail_call(2);
+    assert!(scene.view.push(&scene.world).unwrap_err().to_string().contains("watch pose failed"));
+    scene.view.edit("body", POSE, at(1.0, 0.0));
+    scene.frame();
+    assert_eq!(poses(&scene, entity), [Pose::IDENTITY; 2]);
+
+    scene.set(entity, Hidden);
+    scene.push();
+    scene.view.edit("body", POSE, at(2.0, 0.0));
+    scene.frame();
+    scene.world.remove::<Hidden>(entity);
+    scene.frame();
+    assert_eq!(poses(&scene, entity), [Pose::IDENTITY; 2]);
+}

@@ -59,7 +59,9 @@ impl<V: Clone> Baselines<V> {
         self.watched = self.watched || site.send(("watch", Some(key)), |host, node| host.watch(node, key));
         if (self.overruled || !agree(key, self.agreed.as_ref(), value.as_ref())) && site.write(key, value.as_ref()) {
             self.seen = site.host().get(site.node, key);
-            (self.agreed, self.written_in, self.overruled, self.edited) = (value, site.push(), false, false);
+            (self.agreed, self.written_in, self.edited) = (value, site.push(), false);
+            // Until the property is watched, the host could change it unheard.
+            self.overruled = !self.watched;
         }
     }
 

@@ -100,10 +100,12 @@ impl<H: Host> Pull<'_, H> {
     }
 
     fn read(&mut self, node: NodeId, reading: Reading<'_>) {
-        let Some(origin) = self.engine.stage.origin_of(node).filter(|origin| self.is_current(origin.row())) else {
-            return;
-        };
+        let Some(origin) = self.engine.stage.origin_of(node) else { return };
         let bindings = self.engine.logic(origin).bindings.clone();
+        if !self.is_current(origin.row()) {
+            // Nothing takes the edit, so an entity that returns to this node must overwrite it.
+            return self.engine.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.overrule(origin.row));
+        }
         let (stage, tallies) = (&self.engine.stage, self.engine.watchers.tallies());
         #[cfg(feature = "transform")]
         let entity = stage.row(origin.row()).entity;
