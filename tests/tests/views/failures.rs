@@ -155,3 +155,16 @@ fn host_reparenting_is_not_a_loss() {
     scene.assert_oracle();
     assert_eq!(scene.view.find("backpack/b"), instance);
 }
+
+#[test]
+fn node_placed_before_one_that_the_host_had_moved_is_put_right() {
+    let (mut scene, parent, children) = Scene::family(3);
+    let (first, holder) = (scene.view.find(children[0]), scene.view.find(parent));
+    scene.view.tree_mut().set_parent(first, holder).unwrap();
+    let new = scene.spawn("new");
+    scene.world.insert_before::<ChildOf>(new, children[0]).unwrap();
+    scene.push();
+    assert_eq!(scene.names_under("p"), "1 2 new 0");
+    assert_eq!(scene.frame().len(), 1);
+    assert_eq!(scene.names_under("p"), "new 1 2 0");
+}

@@ -5,6 +5,7 @@
 //! the root, is given a host node; those form the placed tree. Everything that changes structure
 //! edits only the wanted tree, and the files here bring the host after it with the fewest calls.
 
+mod adrift;
 mod block;
 mod create;
 mod destroy;
@@ -34,6 +35,7 @@ pub(crate) struct Stage {
     pub(crate) bared: Vec<Origin>,
     /// Entities whose nodes came or went, kept only if some property refers to nodes.
     pub(crate) renoded: Option<Vec<Entity>>,
+    pub(crate) anchorings: adrift::Anchorings,
     scratch: Vec<u32>,
     reorder: reorder::Scratch,
 }

@@ -14,6 +14,7 @@ impl Stage {
     /// Whatever cannot be placed stays unsettled for the next push.
     pub(crate) fn place_nodes<H: Host>(&mut self, courier: &mut Courier<H>) {
         let order = courier.host.child_order();
+        self.anchorings.bound(self.nodes.len());
         self.settle_what_can_stay(order);
         if order == ChildOrder::AppendOnly {
             self.unsettle_suffixes();
@@ -34,15 +35,6 @@ impl Stage {
         }
         self.wanted.unsettled.sort_compactly();
         self.wanted.unsettled.dedup();
-    }
-
-    /// Notes that the host has moved a node. It is left there until it is wanted under another parent.
-    pub(crate) fn set_adrift(&mut self, node: NodeId) {
-        if let Some(spot) = self.nodes.spot_of(node) {
-            self.wanted.spots[spot as usize].adrift = true;
-            self.nodes.adrift.insert(node, self.wanted.parent(spot));
-            self.nodes.placed.unlink(node.index());
-        }
     }
 
     fn settle_what_can_stay(&mut self, order: ChildOrder) {
@@ -148,6 +140,9 @@ impl Stage {
         let done = courier.send(subject, ("place", None), |host| host.place(node, parent, before));
         let state = &mut self.wanted.spots[spot as usize];
         (state.unsettled, state.refused) = (!done, !done);
+        if let Some(anchor) = before.filter(|_| done) {
+            self.anchorings.note(courier.push, node, anchor);
+        }
         if !done {
             self.nodes.placed.unlink(node.index());
             if let Some(old_parent) = old_parent {

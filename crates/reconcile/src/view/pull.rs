@@ -41,6 +41,7 @@ impl<H: Host> Engine<H> {
         if pull.reports > 0 {
             pull.finish();
         }
+        self.stage.anchorings.forget_through(applied);
         if let Some(departed) = self.departed.as_mut().filter(|departed| !departed.is_empty()) {
             departed.retain(|_, &mut (_, destroyed_in)| destroyed_in > applied);
         }
@@ -83,7 +84,7 @@ impl<H: Host> Receiver for Pull<'_, H> {
             News::Lost(node) => _ = self.lost.insert(node),
             News::Reparented(node) => {
                 self.lost.swap_remove(&node);
-                self.engine.stage.set_adrift(node);
+                self.engine.stage.set_adrift(node, as_of);
             }
             News::Pinned(node) => self.engine.stage.nodes.pinned = node,
             News::Failed { node, error } => self.fail(node, error),

@@ -1,0 +1,54 @@
+//! Nodes that the host has moved by itself.
+
+use std::collections::HashSet;
+
+use super::Stage;
+use crate::host::{NodeId, PushId};
+
+/// The recent calls that put one node before another, oldest first. If the host turns out to have
+/// moved that other node already, they went to the wrong place.
+#[derive(Default)]
+pub(crate) struct Anchorings(Vec<(PushId, NodeId, NodeId)>);
+
+impl Anchorings {
+    pub(super) fn note(&mut self, push: PushId, node: NodeId, anchor: NodeId) {
+        self.0.push((push, node, anchor));
+    }
+
+    /// The host has reported all that it did before applying this push.
+    pub(crate) fn forget_through(&mut self, applied: PushId) {
+        self.0.retain(|&(push, ..)| push > applied);
+    }
+
+    /// Keeps memory in proportion to the nodes in a view that is never pulled.
+    pub(super) fn bound(&mut self, nodes: usize) {
+        let kept = nodes + 1024;
+        if self.0.len() > 2 * kept {
+            self.0.drain(..self.0.len() - kept);
+        }
+    }
+}
+
+impl Stage {
+    /// Leaves a node where the host put it, until it is wanted under another parent. `as_of` is the
+    /// last push that the host had applied by then, unless it had applied all.
+    pub(crate) fn set_adrift(&mut self, node: NodeId, as_of: Option<PushId>) {
+        if let Some(spot) = self.nodes.spot_of(node) {
+            self.wanted.spots[spot as usize].adrift = true;
+            self.nodes.adrift.insert(node, self.wanted.parent(spot));
+            self.nodes.placed.unlink(node.index());
+        }
+        let Some(as_of) = as_of else { return };
+        let mut astray = HashSet::from([node]);
+        for &(push, follower, anchor) in &self.anchorings.0 {
+            if push > as_of
+                && astray.contains(&anchor)
+                && astray.insert(follower)
+                && let Some(spot) = self.nodes.spot_of(follower)
+            {
+                self.nodes.placed.unlink(follower.index());
+                self.wanted.unsettle(spot);
+            }
+        }
+    }
+}
