@@ -1,13 +1,19 @@
 //! A sparse-set ECS, and a reconciler that derives trees of view objects from its state.
 //!
-//! Most programs need only the [`prelude`]. The features `history`, `objects`, `scene` and
-//! `schedule` each add the module of that name.
+//! Most programs need only the [`prelude`]. The features `history`, `objects`, `scene`, `schedule`,
+//! `host-dom`, `host-rapier` and `host-roblox` each add the module of that name.
 
 #![forbid(unsafe_code)]
 
 pub use mirrorset_ecs as ecs;
 #[cfg(feature = "history")]
 pub use mirrorset_history as history;
+#[cfg(feature = "host-dom")]
+pub use mirrorset_host_dom as host_dom;
+#[cfg(feature = "host-rapier")]
+pub use mirrorset_host_rapier as host_rapier;
+#[cfg(feature = "host-roblox")]
+pub use mirrorset_host_roblox as host_roblox;
 #[cfg(feature = "objects")]
 pub use mirrorset_objects as objects;
 pub use mirrorset_reconcile as reconcile;

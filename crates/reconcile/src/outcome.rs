@@ -88,6 +88,8 @@ pub enum Problem {
     RepeatedName(String),
     /// The container of this name is inside itself, so nothing in it can be shown.
     ContainerCycle(String),
+    /// Two relations together put the entity's node inside itself. It is not shown until that ends.
+    RelationCycle,
     /// A rule takes its order from a relation, and from a sort key or window too.
     TwoOrders,
 }
@@ -139,6 +141,7 @@ impl fmt::Display for Problem {
                  container nor a slot in a keyed list"
             ),
             Self::ContainerCycle(name) => write!(f, "the container {name:?} is inside itself"),
+            Self::RelationCycle => f.write_str("its relations put it inside itself; it is not shown until one changes"),
             Self::TwoOrders => f.write_str("a nested rule takes its order from the relation; drop the sort or window"),
         }
     }

@@ -168,3 +168,16 @@ fn node_placed_before_one_that_the_host_had_moved_is_put_right() {
     assert_eq!(scene.frame().len(), 1);
     assert_eq!(scene.names_under("p"), "new 1 2 0");
 }
+
+#[test]
+fn moved_node_is_taken_back_when_it_blocks_a_place() {
+    let mut scene = Scene::new([shown(row()).nested::<ChildOf>()]);
+    let [a, b] = ["a", "b"].map(|label| scene.spawn(label));
+    scene.push();
+    let (moved, holder) = (scene.view.find(a), scene.view.find(b));
+    scene.view.tree_mut().set_parent(moved, holder).unwrap();
+    scene.frame();
+    scene.world.set_parent::<ChildOf>(b, a).unwrap();
+    assert!((0..3).any(|_| scene.view.push(&scene.world).is_ok()));
+    assert_eq!(scene.tree(), "row \"a\"\n  row \"b\"\n");
+}

@@ -153,3 +153,22 @@ fn foreign_siblings_are_left_alone() {
     assert_eq!(scene.names_under("p"), "2 0 ad 3");
     scene.assert_oracle();
 }
+
+#[test]
+fn cycle_through_two_relations_is_reported_and_survived() {
+    struct Held;
+    impl Relation for Held {
+        const ON_DESPAWN: OnDespawn = OnDespawn::Orphan;
+    }
+    let mut scene = Scene::new([
+        shown(row().slot::<Held>()).nested::<ChildOf>(),
+        Rule::new::<With<Number>>(Template::new("item").slot::<ChildOf>()).nested::<Held>().named("items"),
+    ]);
+    let item = scene.world.spawn((Number(0.0),));
+    let holder = scene.spawn_under(item, "holder");
+    scene.world.set_parent::<Held>(item, holder).unwrap();
+    assert!(scene.view.push(&scene.world).unwrap_err().to_string().contains("inside itself"));
+    scene.world.remove_parent::<ChildOf>(holder);
+    scene.push();
+    assert_eq!(scene.tree(), "row \"holder\"\n  item\n");
+}

@@ -197,3 +197,15 @@ fn edit_that_nothing_heard_is_overwritten() {
     scene.frame();
     assert_eq!(poses(&scene, entity), [Pose::IDENTITY; 2]);
 }
+
+#[test]
+fn resource_binding_takes_a_conflict_policy() {
+    let sum = Conflict::Merge(|agreed: &f32, world, host| world + host - agreed);
+    let (mut scene, _) =
+        body(row().sync_resource_with(NUMBER, sum, |total: &Number| total.0, |total, value| total.0 = value));
+    scene.world.insert_resource(Number(10.0));
+    scene.push();
+    scene.view.edit("body", NUMBER, 11.0);
+    scene.world.insert_resource(Number(15.0));
+    assert_snapshot!(scene.frame(), @"set body number=16.0");
+}

@@ -1,5 +1,5 @@
 //! Drops 5,000 boxes, kicks one over the edge and teleports another, with a minimap kept in step.
-//! As the pile falls asleep, the write-backs of a frame fall to nothing.
+//! As the pile falls asleep, the write-backs of a frame fall with it.
 //!
 //! `cargo run --release --example physics`
 

@@ -144,7 +144,8 @@ pub struct Cause {
     pub rule: Arc<str>,
     /// The node's entity, unless the rule has none.
     pub entity: Option<Entity>,
-    /// The inputs whose change led to it. Empty for a retry, or a node that makes way for another.
+    /// The inputs whose change led to it. Empty for a retry, for a node that makes way for
+    /// another, and for a reference whose target came or went.
     pub changed: Vec<Source>,
 }
 

@@ -3,6 +3,7 @@
 use mirrorset_ecs::{Entity, World};
 
 use super::declaration::Nesting;
+use crate::outcome::{Fault, Problem};
 use crate::sort::sort_distinct;
 use crate::stage::{Presence, RowId, Stage};
 use crate::template::SlotKey;
@@ -77,10 +78,10 @@ impl Nests {
     }
 
     /// Gives a place to every live row that needs one.
-    pub(crate) fn place(&mut self, world: &World, stage: &mut Stage, watchers: &mut Watchers) {
+    pub(crate) fn place(&mut self, world: &World, stage: &mut Stage, watchers: &mut Watchers, faults: &mut Vec<Fault>) {
         // All leave their places before any takes one, or a parent and child that swap would meet in a cycle.
         self.nests.iter_mut().for_each(|nest| nest.unlink_unplaced(world, stage, watchers));
-        self.nests.iter_mut().for_each(|nest| nest.link_unplaced(world, stage));
+        self.nests.iter_mut().for_each(|nest| nest.link_unplaced(world, stage, faults));
     }
 
     fn nest(&mut self, key: SlotKey) -> &mut Nest {
@@ -119,7 +120,7 @@ impl Nest {
         }
     }
 
-    fn link_unplaced(&mut self, world: &World, stage: &mut Stage) {
+    fn link_unplaced(&mut self, world: &World, stage: &mut Stage, faults: &mut Vec<Fault>) {
         let Some(nesting) = self.nesting else { return };
         for &entity in &self.unplaced {
             for (position, tenant) in self.tenants.iter().enumerate() {
@@ -138,6 +139,14 @@ impl Nest {
                 }
             }
         }
-        self.unplaced.clear();
+        // What is left would be inside itself, and is tried again until the world breaks the cycle.
+        self.unplaced.retain(|&entity| {
+            let spots = self.tenants.iter().filter_map(|tenant| live_spot(stage, tenant.block, entity, 0));
+            let unlinked = spots.filter(|&spot| stage.wanted.links().parent(spot).is_none());
+            let known = faults.len();
+            faults
+                .extend(unlinked.map(|spot| stage.subject_at(stage.wanted.origin(spot)).fault(Problem::RelationCycle)));
+            faults.len() > known
+        });
     }
 }

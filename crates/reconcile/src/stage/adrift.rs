@@ -30,6 +30,20 @@ impl Anchorings {
 }
 
 impl Stage {
+    /// Takes back the nodes above a spot that the host has moved. The host may have put one below the
+    /// spot's own node, and then it would refuse to place that node for good.
+    pub(super) fn reclaim_ancestors(&mut self, mut spot: u32) {
+        while !self.nodes.adrift.is_empty()
+            && let Some(above) = self.wanted.parent(spot)
+        {
+            if self.wanted.node(above).is_some_and(|node| self.nodes.adrift.swap_remove(&node).is_some()) {
+                self.wanted.spots[above as usize].adrift = false;
+                self.wanted.unsettle(above);
+            }
+            spot = above;
+        }
+    }
+
     /// Leaves a node where the host put it, until it is wanted under another parent. `as_of` is the
     /// last push that the host had applied by then, unless it had applied all.
     pub(crate) fn set_adrift(&mut self, node: NodeId, as_of: Option<PushId>) {

@@ -45,6 +45,10 @@ impl Stage {
                 self.wanted.spots[spot as usize].unsettled = state.refused;
                 continue;
             };
+            if state.adrift && self.host_parent(spot).is_none() {
+                // Its parent may yet be created, or turn out to be hidden.
+                continue;
+            }
             if state.adrift {
                 let stays = self.nodes.adrift[&node] == self.wanted.parent(spot);
                 let state = &mut self.wanted.spots[spot as usize];
@@ -144,6 +148,7 @@ impl Stage {
             self.anchorings.note(courier.push, node, anchor);
         }
         if !done {
+            self.reclaim_ancestors(spot);
             self.nodes.placed.unlink(node.index());
             if let Some(old_parent) = old_parent {
                 self.nodes.placed.link(node.index(), old_parent, old_next).expect("it was there a moment ago");

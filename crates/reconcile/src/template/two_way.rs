@@ -54,11 +54,25 @@ impl<H: Host> Template<H> {
     where
         H: Get<P>,
     {
+        self.sync_resource_with(key, Conflict::WorldWins, get, set)
+    }
+
+    /// As [`Template::sync_resource`], with a choice of what happens if both sides change.
+    pub fn sync_resource_with<T: Component, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        conflict: Conflict<P::Value>,
+        get: impl Fn(&T) -> P::Value + 'static,
+        set: impl Fn(&mut T, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
         let get = move |resource: &T| Some(get(resource));
         let set = move |world: &mut World, _: &Stage, _, value| {
             Some(set(world.resource_mut::<T>()?.into_inner(), value).into_verdict())
         };
-        self.with_binding(two_way::<H, Res<T>, P, _, _>(Accessors { key, get, set, conflict: Conflict::WorldWins }))
+        self.with_binding(two_way::<H, Res<T>, P, _, _>(Accessors { key, get, set, conflict }))
     }
 
     /// Binds a property, inside a [keyed list](Template::list), to part of the component that holds
@@ -73,16 +87,25 @@ impl<H: Host> Template<H> {
     where
         H: Get<P>,
     {
+        self.sync_item_with(key, Conflict::WorldWins, get, set)
+    }
+
+    /// As [`Template::sync_item`], with a choice of what happens if both sides change.
+    pub fn sync_item_with<T: Component, U: 'static, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        conflict: Conflict<P::Value>,
+        get: impl Fn(&T, &U) -> Option<P::Value> + 'static,
+        set: impl Fn(&mut T, &U, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
         let get = move |(component, item): (&T, &U)| get(component, item);
         let set = move |world: &mut World, stage: &Stage, row: RowId, value| {
             Some(set(world.get_mut::<T>(stage.row(row).entity)?.into_inner(), stage.item(row)?, value).into_verdict())
         };
-        self.with_binding(two_way::<H, (&T, Item<U>), P, _, _>(Accessors {
-            key,
-            get,
-            set,
-            conflict: Conflict::WorldWins,
-        }))
+        self.with_binding(two_way::<H, (&T, Item<U>), P, _, _>(Accessors { key, get, set, conflict }))
     }
 
     /// Binds a property to the entity's [`Transform`], or the part of it that the property holds,

@@ -43,7 +43,7 @@ impl<H: Host> Engine<H> {
             let unknown = self.containers.iter().filter(|(_, container)| container.declared_inside.is_none());
             courier.log.faults.extend(unknown.map(|(&name, _)| Problem::UnknownContainer(name.to_owned()).into()));
         }
-        self.update_members(world);
+        self.update_members(world, &mut courier.log);
         self.update_shapes(world, &mut courier.log);
         let (parts, kinds) = (&self.parts, &self.kinds);
         self.stage.create_nodes(courier, |spot, origin| {
@@ -61,7 +61,7 @@ impl<H: Host> Engine<H> {
             || self.bindings.iter().any(|bound| !bound.worker.due.again.is_empty());
     }
 
-    fn update_members(&mut self, world: &World) {
+    fn update_members(&mut self, world: &World, log: &mut Log) {
         let Self { stage, watchers, nests, members, .. } = self;
         let mut turn = Turn { world, stage, watchers, nests, now: self.pushes };
         members.iter_mut().for_each(|members| members.update(&mut turn));
@@ -70,7 +70,7 @@ impl<H: Host> Engine<H> {
                 members[turn.stage.blocks[row.block].rule].unmount(&mut turn, row);
             }
         }
-        nests.place(world, stage, watchers);
+        nests.place(world, stage, watchers, &mut log.faults);
     }
 
     fn update_shapes(&mut self, world: &World, log: &mut Log) {
