@@ -32,6 +32,8 @@ pub(crate) struct WorldReports {
     local_moves: HashMap<Entity, LocalMove>,
     /// Whether the view has a binding in world space. If not, local moves are not worth noting.
     is_in_use: bool,
+    /// Set by the first report, so that a program with no binding in world space links none of this.
+    settle_waiting: Option<fn(&mut Self, &mut World)>,
 }
 
 impl WorldReports {
@@ -42,6 +44,7 @@ impl WorldReports {
 
     pub(super) fn push(&mut self, entity: Entity, report: Rc<dyn AnyReport>) {
         self.waiting.push((entity, report));
+        self.settle_waiting = Some(Self::judge_and_write);
     }
 
     /// The transform to hand to [`Self::note_local_move`] once the bindings have heard a report.
@@ -64,6 +67,12 @@ impl WorldReports {
 
     /// Judges every report, and writes those that stand.
     pub(crate) fn settle(&mut self, world: &mut World) {
+        if let Some(settle) = self.settle_waiting {
+            settle(self, world);
+        }
+    }
+
+    fn judge_and_write(&mut self, world: &mut World) {
         let (waiting, mut frames) = (std::mem::take(&mut self.waiting), Frames::new());
         let unmoved = |entity| world.get(entity).map(|&now| self.without_local_moves(entity, now));
         let judge = |(entity, report): (Entity, Rc<dyn AnyReport>)| {
