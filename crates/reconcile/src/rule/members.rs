@@ -1,5 +1,6 @@
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 
+use indexmap::{IndexMap, IndexSet};
 use mirrorset_ecs::{Entity, World};
 
 use super::declaration::Selection;
@@ -39,9 +40,9 @@ pub(crate) struct Members {
     /// Rows to unmount without an exit.
     dropped: Vec<u32>,
     /// Exiting rows, each with the push at which it goes.
-    pub(crate) exits: BTreeMap<u32, u64>,
+    pub(crate) exits: IndexMap<u32, u64>,
     /// Entities that match, but are left unmounted after a loss.
-    pub(crate) benched: BTreeSet<Entity>,
+    pub(crate) benched: IndexSet<Entity>,
     /// How often in a row each entity was lost, and when last.
     losses: HashMap<Entity, (u32, u64)>,
     matches: Vec<bool>,
@@ -136,7 +137,7 @@ impl Members {
         if !self.losses.is_empty() {
             self.losses.remove(&entity);
         }
-        self.benched.remove(&entity)
+        self.benched.swap_remove(&entity)
     }
 
     /// Deals with the rows that were told to go since the last push.
@@ -217,7 +218,7 @@ impl Members {
         } else if presence != Some(Presence::Live) && !self.benched.contains(&entity) {
             let row = match row {
                 Some(exiting) => {
-                    self.exits.remove(&exiting.row);
+                    self.exits.swap_remove(&exiting.row);
                     turn.stage.refresh(exiting, Presence::Live);
                     exiting
                 }
@@ -247,7 +248,7 @@ impl Members {
 
     #[inline]
     pub(crate) fn unmount(&mut self, turn: &mut Turn<'_>, row: RowId) {
-        self.exits.remove(&row.row);
+        self.exits.swap_remove(&row.row);
         turn.nests.leaving(turn.stage, row, true);
         turn.stage.unmount(row);
     }
