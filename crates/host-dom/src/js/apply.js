@@ -6,6 +6,10 @@ const NAME = 0, CREATE_HTML = 1, CREATE_SVG = 2, CREATE_TEXT = 3, KEEP = 4, CLON
 const WATCH_VALUE = 0, WATCH_CHECKED = 1;
 
 const SVG = "http://www.w3.org/2000/svg";
+// A form's controls, and some named elements of a document, hide the members that have their names.
+const { createElement, createElementNS, createTextNode, importNode } = Document.prototype;
+const member = (node, name) => Reflect.get(Object.getPrototypeOf(node), name, node);
+const call = (node, name, first, second) => member(node, name).call(node, first, second);
 const hasList = (op) => (op >= KEEP && op <= FORGET) || op === TRANSLATE;
 
 /** Runs the scripts that batch/script.rs writes. */
@@ -13,7 +17,7 @@ export class Interpreter {
   #names = [];
   #stencils = [];
   /** Holds the stencils, since nothing in it loads or plays. */
-  #inert = document.createElement("template").content.ownerDocument;
+  #inert = createElement.call(document, "template").content.ownerDocument;
   /** Whether this script took the focus away on purpose. */
   #blurred = false;
 
@@ -51,18 +55,18 @@ export class Interpreter {
     const names = this.#names;
     switch (op) {
       case NAME: names[operand] = text; break;
-      case CREATE_HTML: this.#adopt(number, document.createElement(names[operand])); break;
-      case CREATE_SVG: this.#adopt(number, document.createElementNS(SVG, names[operand])); break;
-      case CREATE_TEXT: this.#adopt(number, document.createTextNode("")); break;
-      case TEXT: (this.textOf(node) ?? node.insertBefore(new Text(), node.firstChild)).data = text; break;
-      case SET_ATTRIBUTE: node.setAttribute(names[operand], text); break;
-      case REMOVE_ATTRIBUTE: node.removeAttribute(names[operand]); break;
-      case ADD_CLASS: node.classList.add(names[operand]); break;
-      case REMOVE_CLASS: node.classList.remove(names[operand]); break;
+      case CREATE_HTML: this.#adopt(number, createElement.call(document, names[operand])); break;
+      case CREATE_SVG: this.#adopt(number, createElementNS.call(document, SVG, names[operand])); break;
+      case CREATE_TEXT: this.#adopt(number, createTextNode.call(document, "")); break;
+      case TEXT: (this.textOf(node) ?? call(node, "insertBefore", new Text(), member(node, "firstChild"))).data = text; break;
+      case SET_ATTRIBUTE: call(node, "setAttribute", names[operand], text); break;
+      case REMOVE_ATTRIBUTE: call(node, "removeAttribute", names[operand]); break;
+      case ADD_CLASS: member(node, "classList").add(names[operand]); break;
+      case REMOVE_CLASS: member(node, "classList").remove(names[operand]); break;
       case STYLE:
         // A value that does not parse is ignored, and must not leave the old one standing.
-        node.style.removeProperty(names[operand]);
-        node.style.setProperty(names[operand], text);
+        member(node, "style").removeProperty(names[operand]);
+        member(node, "style").setProperty(names[operand], text);
         break;
       case LISTEN: this.events.listen(node, names[operand >> 1], operand >> 1, (operand & 1) === 1); break;
       case WATCH:
@@ -110,12 +114,12 @@ export class Interpreter {
       if (sibling >= 0) return { from: sibling, down: false, across: true };
       return { from: subtree.indexOf(node.parentNode), down: true, across: node.previousSibling !== null };
     });
-    this.#stencils[number] = { top: this.#inert.importNode(subtree[0], true), steps };
+    this.#stencils[number] = { top: importNode.call(this.#inert, subtree[0], true), steps };
   }
 
   #clone({ top, steps }, words, start) {
     const { nodes } = this.page;
-    this.#adopt(words[start], document.importNode(top, true));
+    this.#adopt(words[start], importNode.call(document, top, true));
     for (let step = 0; step < steps.length; step++) {
       const { from, down, across } = steps[step];
       let node = nodes[words[start + from]];
@@ -129,8 +133,8 @@ export class Interpreter {
     this.#blurred ||= !focused && element.matches(":focus");
     // The element that loses the focus to this one should hear of it.
     this.page.muted = false;
-    if (focused) element.focus();
-    else element.blur();
+    if (focused) call(element, "focus");
+    else call(element, "blur");
     this.page.muted = true;
   }
 }
@@ -138,13 +142,13 @@ export class Interpreter {
 function place(node, parent, before) {
   // The root stands for no sibling, and another script may have taken a real one away.
   if (before?.parentNode !== parent) before = null;
-  if (parent.moveBefore && node.isConnected && parent.isConnected) parent.moveBefore(node, before);
-  else parent.insertBefore(node, before);
+  if (parent.moveBefore && node.isConnected && parent.isConnected) call(parent, "moveBefore", node, before);
+  else call(parent, "insertBefore", node, before);
 }
 
 function remove(siblings) {
   const parent = siblings[0].parentNode;
   const isAll = siblings.length > 1 && parent?.childNodes.length === siblings.length;
   if (isAll && siblings.every((node) => node.parentNode === parent)) parent.textContent = "";
-  else for (const node of siblings) node.remove();
+  else for (const node of siblings) call(node, "remove");
 }

@@ -8,11 +8,15 @@ export class Fields {
 
   constructor(page) {
     this.#page = page;
-    page.listen("input", ({ target }) => this.#edited(target));
+    page.listen("input", ({ target, isComposing }) => {
+      // A composition that ended while the host moved its field was not heard to end.
+      if (this.#composition?.field === target && !isComposing) this.#endComposition();
+      else this.#edited(target);
+    });
     page.listen("compositionstart", ({ target }) => (this.#composition = { field: target, before: target.value }));
     page.listen("compositionend", () => this.#endComposition());
     // The fields change only after this event, and fire none of their own.
-    page.listen("reset", ({ target }) => setTimeout(() => [...target.elements].forEach((field) => this.#report(field))));
+    page.listen("reset", ({ target }) => setTimeout(() => [...Reflect.get(HTMLFormElement.prototype, "elements", target)].forEach((field) => this.#report(field))));
   }
 
   watchValue(field) {

@@ -13,6 +13,13 @@ export class Frames {
     if (!this.#stopped) this.#pending ||= requestAnimationFrame((now) => this.#run(now));
   }
 
+  /** Runs the frame that has been asked for, if any, now. It takes no time off the next one. */
+  flush() {
+    if (!this.#pending || this.#stopped) return;
+    cancelAnimationFrame(this.#pending);
+    this.#run(this.#previous ?? performance.now());
+  }
+
   stop() {
     this.#stopped = true;
     cancelAnimationFrame(this.#pending);
@@ -20,7 +27,7 @@ export class Frames {
 
   #run(now) {
     this.#pending = 0;
-    const again = this.#frame((now - (this.#previous ?? now)) / 1000);
+    const again = this.#frame(Math.max(0, now - (this.#previous ?? now)) / 1000);
     this.#previous = again ? now : null;
     if (again) this.request();
   }

@@ -1,6 +1,6 @@
 export function select(selector) {
   try {
-    return document.querySelector(selector);
+    return Document.prototype.querySelector.call(document, selector);
   } catch {
     // A malformed selector matches nothing.
     return null;
@@ -24,6 +24,8 @@ export class Page {
     this.nodes = [root];
     this.listen("focusin", (event) => this.note("focused", event.target));
     this.listen("focusout", () => this.note("focused", root));
+    // A handler that clears a field, as on Enter, must run before the next key lands in it.
+    this.listen("beforeinput", ({ isComposing }) => isComposing || this.#frames?.flush());
   }
 
   node(number) {

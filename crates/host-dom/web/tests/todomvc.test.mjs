@@ -55,3 +55,17 @@ todoTest("a deletion survives a reload", async (page) => {
   await page.waitForSelector("li");
   assert.deepEqual(await titles(page), ["Mend the sail", "Feed the cat"]);
 });
+
+todoTest("keys typed straight after Enter are kept", async (page) => {
+  await page.keyboard.type("one\ntwo\nthree\n");
+  assert.deepEqual((await titles(page)).slice(3), ["one", "two", "three"]);
+});
+
+todoTest("a named element cannot hide what the host calls", async (page) => {
+  await page.evaluate(() => {
+    const names = ["createElement", "createTextNode", "importNode"];
+    document.body.append(...names.map((name) => Object.assign(new Image(), { name })));
+  });
+  await page.keyboard.type("Swab the deck\n");
+  assert.equal((await titles(page)).at(-1), "Swab the deck");
+});

@@ -1,7 +1,7 @@
 //! Makes, moves and removes rapier's objects.
 
 use mirrorset_reconcile::{ChildOrder, Host, HostResult, NodeId, PushId, Sink};
-use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
+use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder, RigidBodyHandle};
 
 use super::RapierHost;
 use crate::error::{PhysicsError, Result};
@@ -130,6 +130,7 @@ impl RapierHost {
         if let Some(real) = joint.handle.and_then(|handle| self.physics.impulse_joints.get_mut(handle, true))
             && bodies == Some((real.body1(), real.body2()))
             && real.data.locked_axes == data.locked_axes
+            && real.data.contacts_enabled() == data.contacts_enabled()
         {
             real.data = data;
             return Ok(());
@@ -140,13 +141,28 @@ impl RapierHost {
             return Err(PhysicsError::JoinedToItself);
         }
         self.tree.joint_mut(node)?.handle = Some(self.physics.insert_impulse_joint(first, second, data));
+        if !data.contacts_enabled() {
+            self.refresh_contacts(second);
+        }
         Ok(())
     }
 
     fn remove_joint(&mut self, node: NodeId) -> Result {
         if let Some(handle) = self.tree.joint_mut(node)?.handle.take() {
+            let real = self.physics.impulse_joints.get(handle);
+            if let Some(body) = real.filter(|real| !real.data.contacts_enabled()).map(|real| real.body2()) {
+                self.refresh_contacts(body);
+            }
             self.physics.remove_impulse_joint(handle);
         }
         Ok(())
+    }
+
+    /// Rapier reuses a resting contact without asking whether a joint now forbids it, or allows it.
+    fn refresh_contacts(&mut self, body: RigidBodyHandle) {
+        for &handle in self.physics.bodies.get(body).map_or(&[][..], |body| body.colliders()) {
+            let collider = &mut self.physics.colliders[handle];
+            collider.set_shape(collider.shared_shape().clone());
+        }
     }
 }

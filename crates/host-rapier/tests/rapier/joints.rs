@@ -104,3 +104,14 @@ fn joined_bodies_can_pass_through_each_other() {
     assert!(rig.position(weight).length() < 0.01);
     assert_eq!(rig.take_heard(), []);
 }
+
+#[test]
+fn resting_bodies_pass_through_once_joined() {
+    let mut rig = Rig::new();
+    let (base, top) = (rig.fixed_cube(0.0, 0.0, 0.0), rig.cube(0.0, 1.0, 0.0));
+    rig.run(30);
+    let joint = rig.world.spawn((Link(base, top), Has::<Constraint>(JointType::Slider { axis: Vec3::Y })));
+    rig.set(joint, BodiesCollide, false);
+    rig.run(60);
+    assert!(rig.position(top).y < -1.0);
+}

@@ -9,7 +9,8 @@ use std::io::Read;
 
 use rbx_dom_weak::WeakDom;
 
-use super::FileProblem;
+use super::cursor::{Checked, Cursor};
+use super::{FileProblem, attributes};
 
 pub(super) const MAGIC: &[u8] = b"<roblox!";
 const SIGNATURE: &[u8] = b"\x89\xff\r\n\x1a\n";
@@ -22,8 +23,6 @@ const STRING: u8 = 0x01;
 const NUMBER_SEQUENCE: u8 = 0x15;
 const COLOR_SEQUENCE: u8 = 0x16;
 const CONTENT: u8 = 0x22;
-
-type Checked<T = ()> = Result<T, String>;
 
 pub(super) fn decode(bytes: &[u8]) -> Result<WeakDom, FileProblem> {
     let declared = check(bytes).map_err(FileProblem::Damaged)?;
@@ -126,8 +125,11 @@ impl Census {
 
     fn check_values(&self, mut data: Cursor<'_>) -> Checked {
         let size = *self.class_sizes.get(&data.count()?).ok_or("belongs to no class")?;
-        let _name = data.array(1)?;
+        let name = data.array(1)?;
         let item_bytes = match data.take(1).as_deref() {
+            Ok([STRING]) if attributes::is_blob(name) => {
+                return (0..size).try_for_each(|_| attributes::check(data.array(1)?));
+            }
             Ok([STRING]) => 1,
             Ok([NUMBER_SEQUENCE]) => 12,
             Ok([COLOR_SEQUENCE]) => 20,
@@ -153,36 +155,5 @@ impl Census {
             }
         }
         Ok(())
-    }
-}
-
-struct Cursor<'a>(&'a [u8]);
-
-impl<'a> Cursor<'a> {
-    fn take(&mut self, length: usize) -> Checked<&'a [u8]> {
-        self.0.split_off(..length).ok_or_else(|| "is cut short".to_owned())
-    }
-
-    fn count(&mut self) -> Checked<usize> {
-        Ok(u32::from_le_bytes(self.take(4)?.try_into().expect("four bytes were taken")) as usize)
-    }
-
-    /// A count, and that many items.
-    fn array(&mut self, item_bytes: usize) -> Checked<&'a [u8]> {
-        let items = self.count()?;
-        self.take(items.saturating_mul(item_bytes))
-    }
-
-    /// Zigzag differences, with all their first bytes stored first, then all their second, and so on.
-    fn referents(&mut self, size: usize) -> Checked<Vec<i32>> {
-        let bytes = self.take(size.saturating_mul(4))?;
-        let mut referent = 0_i32;
-        let decode = |index| {
-            let zigzag = u32::from_be_bytes(std::array::from_fn(|byte| bytes[byte * size + index]));
-            let difference = (zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed();
-            referent = referent.checked_add(difference).ok_or("has a referent out of range")?;
-            Ok(referent)
-        };
-        (0..size).map(decode).collect()
     }
 }

@@ -1,6 +1,8 @@
 //! Reads and writes place and model files.
 
+mod attributes;
 mod binary;
+mod cursor;
 mod error;
 mod xml;
 

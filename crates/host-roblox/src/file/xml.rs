@@ -5,7 +5,7 @@ use rbx_dom_weak::{Instance, WeakDom};
 use rbx_xml::{DecodeOptions, DecodePropertyBehavior, EncodeOptions, EncodePropertyBehavior};
 use xml::reader::{EventReader, XmlEvent};
 
-use super::FileProblem;
+use super::{FileProblem, attributes};
 
 /// How deep instances may nest in an XML file, where those at the top are at depth 1. rbx_xml recurses,
 /// and would overflow its stack without a limit.
@@ -34,9 +34,14 @@ pub(super) fn encode(dom: &WeakDom) -> Result<Vec<u8>, FileProblem> {
 /// first `</roblox>`, where rbx_xml would stop and drop the rest.
 fn check_outline(bytes: &[u8]) -> Result<(), FileProblem> {
     let (mut elements, mut items, mut is_roblox) = (0, 0, false);
+    // The text so far of the attributes blob that is being read.
+    let mut blob: Option<String> = None;
     for event in EventReader::new(bytes) {
         match event {
-            Ok(XmlEvent::StartElement { name, .. }) => {
+            Ok(XmlEvent::StartElement { name, attributes: tags, .. }) => {
+                let names_blob =
+                    tags.iter().any(|tag| tag.name.local_name == "name" && attributes::is_blob(tag.value.as_bytes()));
+                blob = (names_blob && name.local_name == "BinaryString").then(String::new);
                 match (elements, is_roblox) {
                     (0, true) => return Err(FileProblem::Damaged("more follows </roblox>".to_owned())),
                     (0, false) if name.local_name != "roblox" => return Err(FileProblem::NotRoblox),
@@ -48,7 +53,14 @@ fn check_outline(bytes: &[u8]) -> Result<(), FileProblem> {
                     return Err(TOO_DEEP);
                 }
             }
+            Ok(XmlEvent::Characters(text) | XmlEvent::CData(text)) => {
+                blob.iter_mut().for_each(|blob| blob.extend(text.split_whitespace()));
+            }
             Ok(XmlEvent::EndElement { name }) => {
+                if let Some(Ok(blob)) = blob.take().map(base64::decode) {
+                    attributes::check(&blob)
+                        .map_err(|problem| FileProblem::Damaged(format!("an instance {problem}")))?;
+                }
                 elements -= 1;
                 items -= usize::from(name.local_name == "Item");
             }
@@ -105,6 +117,12 @@ fn unwritable(instance: &Instance) -> Option<(&str, String)> {
         Variant::Content(content) => content.as_uri().and_then(in_text),
         _ => None,
     };
-    let properties = instance.properties.iter().filter_map(|(name, value)| Some((name.as_str(), in_value(value)?)));
-    in_text(&instance.name).map(|what| ("Name", what)).or_else(|| properties.min())
+    let properties = instance
+        .properties
+        .iter()
+        .filter_map(|(name, value)| Some((name.as_str(), in_text(name).or_else(|| in_value(value))?)));
+    in_text(&instance.name)
+        .map(|what| ("Name", what))
+        .or_else(|| in_text(&instance.class).map(|what| ("class", what)))
+        .or_else(|| properties.min())
 }

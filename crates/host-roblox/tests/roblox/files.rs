@@ -1,7 +1,7 @@
 use std::fs;
 
 use mirrorset_host_roblox::rbx_dom_weak::{InstanceBuilder, WeakDom};
-use mirrorset_host_roblox::types::{Content, NumberSequence, NumberSequenceKeypoint, Ref};
+use mirrorset_host_roblox::types::{BinaryString, Content, NumberSequence, NumberSequenceKeypoint, Ref};
 use mirrorset_host_roblox::{FileProblem, Format, MAX_XML_DEPTH, decode, encode, load, save};
 use rbx_binary::{CompressionType, Serializer};
 
@@ -129,5 +129,25 @@ fn no_damage_to_a_binary_file_panics_or_drops_an_instance() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn absurd_counts_among_attributes_are_refused() {
+    // One attribute, "a", which claims to be a sequence of four billion points.
+    for sequence in [0x17, 0x19] {
+        let blob = BinaryString::from(vec![1, 0, 0, 0, 1, 0, 0, 0, b'a', sequence, 0xff, 0xff, 0xff, 0xff]);
+        let dom = model([InstanceBuilder::new("Folder").with_property("AttributesSerialize", blob)]);
+        for format in [Format::Xml, Format::Binary] {
+            let problem = decode(&encode(&dom, format).unwrap()).unwrap_err();
+            assert!(problem.to_string().contains("attributes that is cut short"), "{problem}");
+        }
+    }
+}
+
+#[test]
+fn names_that_xml_cannot_hold_are_refused() {
+    for instance in [InstanceBuilder::new("Folder").with_property("Z\x01", true), InstanceBuilder::new("Z\x01")] {
+        assert!(matches!(encode(&model([instance.with_name("a")]), Format::Xml), Err(FileProblem::Unwritable(_))));
     }
 }
