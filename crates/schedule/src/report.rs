@@ -8,13 +8,13 @@ use mirrorset_ecs::{CommandError, WorldError};
 /// Why one run of a system failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Cause {
+pub enum SystemError {
     /// It returned an error with this message. Its commands were dropped.
     #[error("{0}")]
-    Error(String),
+    Returned(String),
     /// It panicked with this message. The commands that had not been applied were dropped.
     #[error("it panicked: {0}")]
-    Panic(String),
+    Panicked(String),
     /// It did not run, because the world lacks this resource.
     #[error("the world has no resource `{0}`; insert one, or take it as an `Option`")]
     MissingResource(&'static str),
@@ -23,10 +23,10 @@ pub enum Cause {
     Rejected(CommandError),
 }
 
-impl Cause {
+impl SystemError {
     /// For a borrow that the schedule had reserved, and so should never be refused.
     pub(crate) fn refused(error: WorldError) -> Self {
-        Self::Error(error.to_string())
+        Self::Returned(error.to_string())
     }
 }
 
@@ -39,11 +39,11 @@ pub struct Failure {
     /// How many runs failed.
     pub count: u64,
     /// Why the first one did.
-    pub first: Cause,
+    pub first: SystemError,
     /// The frame of the first.
     pub first_frame: u64,
     /// Why the latest one did.
-    pub latest: Cause,
+    pub latest: SystemError,
     /// The frame of the latest.
     pub latest_frame: u64,
 }
@@ -65,7 +65,7 @@ impl std::error::Error for Failure {}
 /// commands, and are zero in a browser, where the standard library has no clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Stats {
+pub struct SystemStats {
     /// How often it was started.
     pub runs: u64,
     /// How often it was passed over: disabled, not due, or held back by a condition.
@@ -80,7 +80,7 @@ pub struct Stats {
     pub total: Duration,
 }
 
-impl Stats {
+impl SystemStats {
     /// The mean time of a run, or zero before the first.
     pub fn mean(&self) -> Duration {
         Duration::from_nanos_u128(self.total.as_nanos().checked_div(self.runs.into()).unwrap_or(0))
@@ -91,13 +91,13 @@ impl Stats {
 #[derive(Debug)]
 pub(crate) struct Record {
     pub(crate) name: String,
-    pub(crate) stats: Stats,
+    pub(crate) stats: SystemStats,
     pub(crate) failure: Option<Failure>,
 }
 
 impl Record {
     pub(crate) fn new(name: String) -> Self {
-        Self { name, stats: Stats::default(), failure: None }
+        Self { name, stats: SystemStats::default(), failure: None }
     }
 
     pub(crate) fn time_run<T>(&mut self, run: impl FnOnce() -> T) -> T {
@@ -112,7 +112,7 @@ impl Record {
         outcome
     }
 
-    pub(crate) fn note_failure(&mut self, frame: u64, cause: Cause) {
+    pub(crate) fn note_failure(&mut self, frame: u64, cause: SystemError) {
         self.stats.failures += 1;
         if let Some(failure) = &mut self.failure {
             failure.count += 1;

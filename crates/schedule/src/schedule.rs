@@ -7,7 +7,7 @@ use crossbeam_queue::SegQueue;
 use mirrorset_ecs::{World, WorldId};
 
 use crate::error::ScheduleError;
-use crate::report::{Failure, Stats};
+use crate::report::{Failure, SystemStats};
 use crate::run::{Entry, Executor, Plan};
 use crate::stage::Stage;
 use crate::system::{IntoSystem, Label, SystemFn, find_by_name};
@@ -113,7 +113,7 @@ impl Schedule {
     /// # Errors
     ///
     /// [`ScheduleError::ZeroStep`].
-    pub fn fix_step(&mut self, stage: Stage, step: FixedStep) -> Result<&mut Self, ScheduleError> {
+    pub fn set_fixed_step(&mut self, stage: Stage, step: FixedStep) -> Result<&mut Self, ScheduleError> {
         if !step.advances() {
             return Err(ScheduleError::ZeroStep(stage));
         }
@@ -122,8 +122,8 @@ impl Schedule {
     }
 
     /// A handle through which a running system, or another thread, can change this schedule.
-    pub fn editor(&self) -> Editor {
-        Editor(Arc::downgrade(&self.edits))
+    pub fn handle(&self) -> ScheduleHandle {
+        ScheduleHandle(Arc::downgrade(&self.edits))
     }
 
     /// The names of the systems, in the order in which they appear to run.
@@ -143,7 +143,7 @@ impl Schedule {
     /// # Errors
     ///
     /// As [`Schedule::order`]; [`ScheduleError::WrongWorld`]; or the error of a queued
-    /// [edit](Editor::queue), which is then spent. No system has run, and no time has passed.
+    /// [edit](ScheduleHandle::queue), which is then spent. No system has run, and no time has passed.
     pub fn run(&mut self, world: &mut World, delta: Duration) -> Result<(), ScheduleError> {
         if *self.world.get_or_insert(world.id()) != world.id() {
             return Err(ScheduleError::WrongWorld);
@@ -173,7 +173,7 @@ impl Schedule {
     }
 
     /// Each system's name, counts and timings.
-    pub fn stats(&self) -> impl Iterator<Item = (&str, Stats)> {
+    pub fn stats(&self) -> impl Iterator<Item = (&str, SystemStats)> {
         self.entries.iter().map(|entry| (entry.name(), entry.record.stats))
     }
 
@@ -182,7 +182,7 @@ impl Schedule {
     /// # Errors
     ///
     /// If the label does not fit one system.
-    pub fn stats_of<M>(&self, system: impl Label<M>) -> Result<Stats, ScheduleError> {
+    pub fn stats_of<M>(&self, system: impl Label<M>) -> Result<SystemStats, ScheduleError> {
         Ok(self.entries[self.position(system)?].record.stats)
     }
 
@@ -212,12 +212,12 @@ impl fmt::Debug for Schedule {
     }
 }
 
-/// Changes a [`Schedule`] while it is running, from [`Schedule::editor`]. It can be cloned, sent,
+/// Changes a [`Schedule`] while it is running, from [`Schedule::handle`]. It can be cloned, sent,
 /// captured by a system, or kept as a resource.
 #[derive(Clone, Debug)]
-pub struct Editor(Weak<SegQueue<Edit>>);
+pub struct ScheduleHandle(Weak<SegQueue<Edit>>);
 
-impl Editor {
+impl ScheduleHandle {
     /// Queues a change for the start of the next frame. It is dropped if the schedule is gone.
     pub fn queue(&self, edit: impl FnOnce(&mut Schedule) -> Result<(), ScheduleError> + Send + 'static) {
         if let Some(edits) = self.0.upgrade() {

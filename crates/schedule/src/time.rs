@@ -12,7 +12,7 @@ pub struct Time {
 }
 
 impl Time {
-    /// The time to simulate: the frame's, the [fixed step](crate::Schedule::fix_step), or, for a
+    /// The time to simulate: the frame's, the [fixed step](crate::Schedule::set_fixed_step), or, for a
     /// system that runs [every so often](crate::IntoSystem::every), that since it was last due.
     pub fn delta(self) -> Duration {
         self.delta
@@ -44,28 +44,28 @@ impl Time {
     }
 }
 
-/// How a stage steps through time, for [`Schedule::fix_step`](crate::Schedule::fix_step).
+/// How a stage steps through time, for [`Schedule::set_fixed_step`](crate::Schedule::set_fixed_step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FixedStep {
     step: Duration,
-    most_steps: u32,
+    limit: u32,
 }
 
 impl FixedStep {
     /// Steps of this length, at most 8 in a frame.
     pub const fn new(step: Duration) -> Self {
-        Self { step, most_steps: 8 }
+        Self { step, limit: 8 }
     }
 
     /// Limits the steps of one frame. Those beyond are skipped, so that a slow frame does not make
     /// the next one slower still.
     #[must_use]
-    pub const fn at_most(self, steps: u32) -> Self {
-        Self { most_steps: steps, ..self }
+    pub const fn with_limit(self, steps: u32) -> Self {
+        Self { limit: steps, ..self }
     }
 
     pub(crate) fn advances(self) -> bool {
-        !self.step.is_zero() && self.most_steps > 0
+        !self.step.is_zero() && self.limit > 0
     }
 }
 
@@ -84,10 +84,10 @@ impl StepClock {
 
     /// Calls `run` for each step that falls in `frame`, and notes there what is left over.
     pub(crate) fn spend(&mut self, frame: &mut Time, mut run: impl FnMut(Time)) {
-        let FixedStep { step, most_steps } = self.setting;
+        let FixedStep { step, limit } = self.setting;
         let owed = self.unspent.saturating_add(frame.delta).as_nanos();
         self.unspent = Duration::from_nanos_u128(owed % step.as_nanos());
-        for _ in 0..(owed / step.as_nanos()).min(most_steps.into()) {
+        for _ in 0..(owed / step.as_nanos()).min(limit.into()) {
             self.elapsed = self.elapsed.saturating_add(step);
             run(Time { delta: step, elapsed: self.elapsed, frame: frame.frame, overstep: 0.0 });
         }

@@ -77,7 +77,7 @@ impl Flight<'_> {
             pipeline.extract(|frame| updated = self.update(number, frame))?;
             updated?;
         }
-        Ok(pipeline.finish()?)
+        Ok(pipeline.close()?)
     }
 
     fn update(&mut self, number: u32, frame: &mut Frame) -> Result<(), WorldError> {

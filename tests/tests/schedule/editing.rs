@@ -1,7 +1,9 @@
 use insta::assert_snapshot;
 use mirrorset::ecs::Query;
 use mirrorset::prelude::*;
-use mirrorset::schedule::{ChangedEntities, IntoSystem, Local, Res, ResChanged, ResMut, Schedule, ScheduleError, Time};
+use mirrorset::schedule::{
+    ChangedEntities, IntoSystem, Local, Resource, ResourceChanged, ResourceMut, Schedule, ScheduleError, Time,
+};
 
 use crate::support::*;
 
@@ -11,12 +13,12 @@ fn scored_world() -> World {
     world
 }
 
-fn count_ones(mut runs: Local<u32>, mut score: ResMut<Score>) {
+fn count_ones(mut runs: Local<u32>, mut score: ResourceMut<Score>) {
     *runs += 1;
     score.0 = *runs;
 }
 
-fn count_hundreds(mut runs: Local<u32>, mut score: ResMut<Score>) {
+fn count_hundreds(mut runs: Local<u32>, mut score: ResourceMut<Score>) {
     *runs += 100;
     score.0 = *runs;
 }
@@ -36,7 +38,7 @@ fn replacement_never_inherits_a_reader_of_something_else() {
     let (log, sink) = Log::new();
     let (mut schedule, mut world) = (Schedule::new(), scored_world());
     run_clean(schedule.add((|_: ChangedEntities<Score>| {}).named("watch")).unwrap(), &mut world, 1);
-    schedule.replace("watch", move |changed: ResChanged<Score>| sink.push(changed.get())).unwrap();
+    schedule.replace("watch", move |changed: ResourceChanged<Score>| sink.push(changed.get())).unwrap();
     run_clean(&mut schedule, &mut world, 2);
     assert_eq!(log.take(), [true, false]);
 }
@@ -45,7 +47,7 @@ fn replacement_never_inherits_a_reader_of_something_else() {
 fn replacement_may_become_exclusive_and_a_refused_one_changes_nothing() {
     let (mut schedule, mut world) = (Schedule::new(), scored_world());
     run_clean(schedule.add(count_ones).unwrap(), &mut world, 1);
-    assert!(schedule.replace(count_ones, |_: Res<Score>, _: ResMut<Score>| {}).is_err());
+    assert!(schedule.replace(count_ones, |_: Resource<Score>, _: ResourceMut<Score>| {}).is_err());
     run_clean(&mut schedule, &mut world, 1);
     assert_eq!(world.resource(), Some(&Score(2)));
 
@@ -57,10 +59,10 @@ fn replacement_may_become_exclusive_and_a_refused_one_changes_nothing() {
 #[test]
 fn running_system_replaces_another_and_removes_itself() {
     let (mut schedule, mut world) = (Schedule::new(), scored_world());
-    let editor = schedule.editor();
+    let handle = schedule.handle();
     let upgrade = move || {
-        editor.queue(|schedule| schedule.replace(count_ones, count_hundreds));
-        editor.queue(|schedule| schedule.remove("upgrade"));
+        handle.queue(|schedule| schedule.replace(count_ones, count_hundreds));
+        handle.queue(|schedule| schedule.remove("upgrade"));
     };
     schedule.add(upgrade.named("upgrade")).unwrap().add(count_ones).unwrap();
     run_clean(&mut schedule, &mut world, 3);
@@ -70,10 +72,10 @@ fn running_system_replaces_another_and_removes_itself() {
 #[test]
 fn failed_edit_is_returned_once_and_later_edits_still_apply() {
     let (mut schedule, mut world) = (Schedule::new(), scored_world());
-    let editor = schedule.editor();
+    let handle = schedule.handle();
     let other_thread = std::thread::spawn(move || {
-        editor.queue(|schedule| schedule.remove("typo"));
-        editor.queue(|schedule| schedule.add(count_ones).map(drop));
+        handle.queue(|schedule| schedule.remove("typo"));
+        handle.queue(|schedule| schedule.add(count_ones).map(drop));
     });
     other_thread.join().unwrap();
     assert_eq!(schedule.run(&mut world, FRAME), Err(ScheduleError::NoSuchSystem("typo".into())));

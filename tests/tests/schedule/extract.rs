@@ -30,7 +30,7 @@ fn render_overlaps_the_next_update() {
         *frame = 2;
         meeting.attend();
     });
-    assert_eq!(pipeline.finish(), Ok(1));
+    assert_eq!(pipeline.close(), Ok(1));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn stalled_renderer_gets_the_latest_frame_and_never_holds_the_update_up() {
     let mut pipeline = Pipeline::spawn(Pacing::LatestWins, render).unwrap();
     (1..=100).for_each(|number| pipeline.extract(|frame| *frame = number).unwrap());
     resume.send(()).unwrap();
-    assert_eq!((pipeline.skipped(), pipeline.finish()), (99, Ok(Ok(vec![100]))));
+    assert_eq!((pipeline.skipped(), pipeline.close()), (99, Ok(Ok(vec![100]))));
 }
 
 #[test]
@@ -82,14 +82,14 @@ fn renderer_panic_reaches_a_waiting_update() {
     let mut pipeline = Pipeline::spawn(Pacing::BackPressure, render).unwrap();
     let error = (0..3).try_for_each(|_| pipeline.extract(|_| {})).unwrap_err();
     assert_snapshot!(error, @"the other side of the pipeline panicked: lost the device");
-    assert_eq!(pipeline.finish(), Err(error));
+    assert_eq!(pipeline.close(), Err(error));
 }
 
 #[test]
 fn renderer_that_quits_stops_the_update_and_keeps_its_result() {
     let mut pipeline = Pipeline::<u32, _>::spawn(Pacing::BackPressure, |_| "window closed").unwrap();
     assert_eq!((0..2).try_for_each(|_| pipeline.extract(|_| {})), Err(Disconnected::Closed));
-    assert_eq!(pipeline.finish(), Ok("window closed"));
+    assert_eq!(pipeline.close(), Ok("window closed"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 use mirrorset::ecs::Query;
 use mirrorset::prelude::*;
-use mirrorset::schedule::{Cause, IntoSystem, Res, Schedule, Time};
+use mirrorset::schedule::{IntoSystem, Resource, Schedule, SystemError, Time};
 
 use crate::support::*;
 
@@ -54,7 +54,7 @@ fn error_drops_the_commands_of_that_run_alone() {
 }
 
 /// The cause with which one system fails, in a schedule whose other system must be unharmed.
-fn cause_of<M>(system: impl IntoSystem<M>) -> (Cause, World) {
+fn cause_of<M>(system: impl IntoSystem<M>) -> (SystemError, World) {
     let (mut schedule, mut world) = (Schedule::new(), World::new());
     schedule.add(system).unwrap().add(reward).unwrap().run(&mut world, FRAME).unwrap();
     let [failure] = schedule.take_failures().try_into().unwrap();
@@ -70,7 +70,7 @@ fn rejected_command_is_charged_to_its_system() {
         commands.insert(unit, (Score(2),));
         commands.spawn((Score(3),));
     });
-    assert!(matches!(&cause, Cause::Rejected(error) if error.rejected[0].command == "insert"), "{cause}");
+    assert!(matches!(&cause, SystemError::Rejected(error) if error.rejected[0].command == "insert"), "{cause}");
     assert_eq!(scores(&world), [3, 1]);
 }
 
@@ -81,7 +81,7 @@ fn panicking_command_drops_those_behind_it() {
         commands.run("boom", |_| panic!("in a command"));
         commands.spawn((Score(3),));
     });
-    assert_eq!((cause, scores(&world)), (Cause::Panic("in a command".into()), vec![2, 1]));
+    assert_eq!((cause, scores(&world)), (SystemError::Panicked("in a command".into()), vec![2, 1]));
 }
 
 struct Bomb;
@@ -97,7 +97,7 @@ fn panic_while_dropping_a_panic_is_contained() {
     fn throw() {
         std::panic::panic_any(Bomb);
     }
-    assert_eq!(cause_of(throw).0, Cause::Panic("a value that is not text".into()));
+    assert_eq!(cause_of(throw).0, SystemError::Panicked("a value that is not text".into()));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn panic_while_dropping_commands_is_contained() {
         commands.spawn((Bomb,));
         Err::<(), _>("gave up")
     });
-    assert_eq!((cause, world.len()), (Cause::Error("gave up".into()), 1));
+    assert_eq!((cause, world.len()), (SystemError::Returned("gave up".into()), 1));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn exclusive_systems_and_conditions_are_contained_too() {
     fn doubt() -> bool {
         panic!("undecided");
     }
-    assert_eq!(cause_of(wreck).0, Cause::Panic("a value that is not text".into()));
-    assert_eq!(cause_of(explode.run_if(doubt)).0, Cause::Panic("undecided".into()));
-    assert_eq!(cause_of(explode.run_if(|on: Res<bool>| *on)).0, Cause::MissingResource("bool"));
+    assert_eq!(cause_of(wreck).0, SystemError::Panicked("a value that is not text".into()));
+    assert_eq!(cause_of(explode.run_if(doubt)).0, SystemError::Panicked("undecided".into()));
+    assert_eq!(cause_of(explode.run_if(|on: Resource<bool>| *on)).0, SystemError::MissingResource("bool"));
 }

@@ -3,7 +3,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use mirrorset::ecs::{Query, Term};
 use mirrorset::prelude::*;
 use mirrorset::schedule::{
-    ChangedEntities, Changes, Diffs, Executor, IntoSystem, ParallelQuery, Res, ResMut, Schedule, Stage, System,
+    ChangedEntities, Changes, Diffs, Executor, IntoSystem, ParallelQuery, Resource, ResourceMut, Schedule, Stage,
+    System,
 };
 use mirrorset_tests::seeded;
 use proptest::collection::vec;
@@ -34,20 +35,20 @@ fn system_over<const R: usize, const W: usize>(kind: u8) -> System {
             });
         })
         .into_system(),
-        2 => (|mut changes: Changes<Value<R>>, mut sum: ResMut<Value<W>>| {
+        2 => (|mut changes: Changes<Value<R>>, mut sum: ResourceMut<Value<W>>| {
             changes.read().for_each(|change| sum.0 = mix((sum.0, change.entity, change.kind, change.new)));
         })
         .into_system(),
-        3 => (|mut diffs: Diffs<Value<R>>, mut sum: ResMut<Value<W>>| {
+        3 => (|mut diffs: Diffs<Value<R>>, mut sum: ResourceMut<Value<W>>| {
             diffs.read().for_each(|diff| sum.0 = mix((sum.0, diff.entity, diff.old, diff.new)));
         })
         .into_system(),
-        4 => (|seed: Res<Value<R>>, rows: Query<&mut Value<W>>, changed: ChangedEntities<Value<W>>| {
+        4 => (|seed: Resource<Value<R>>, rows: Query<&mut Value<W>>, changed: ChangedEntities<Value<W>>| {
             let seed = mix((seed.0, changed.iter().collect::<Vec<_>>()));
             rows.into_iter().step_by(3).for_each(|mut w| w.0 ^= seed);
         })
         .into_system(),
-        5 => (|seed: Res<Value<R>>, commands: &mut Commands| {
+        5 => (|seed: Resource<Value<R>>, commands: &mut Commands| {
             for _ in 0..=seed.0 % 3 {
                 let entity = commands.spawn((Value::<R>(seed.0),));
                 commands.insert(entity, (Value::<W>(mix(entity)),));
@@ -103,7 +104,7 @@ fn build(number: usize, recipe: &Recipe) -> System {
     if recipe.follows_previous && number > 0 {
         system = system.after((number - 1).to_string());
     }
-    if recipe.conditional { system.run_if(|coin: Res<Value<1>>| coin.0.is_multiple_of(2)) } else { system }
+    if recipe.conditional { system.run_if(|coin: Resource<Value<1>>| coin.0.is_multiple_of(2)) } else { system }
 }
 
 fn column<const N: usize>(world: &World) -> String {

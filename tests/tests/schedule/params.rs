@@ -6,8 +6,8 @@ use insta::assert_snapshot;
 use mirrorset::ecs::Query;
 use mirrorset::prelude::*;
 use mirrorset::schedule::{
-    Cause, ChangedEntities, Changes, Diffs, IntoSystem, Links, Local, Res, ResChanged, ResMut, Schedule, ScheduleError,
-    Time,
+    ChangedEntities, Changes, Diffs, HierarchyOf, IntoSystem, Local, Resource, ResourceChanged, ResourceMut, Schedule,
+    ScheduleError, SystemError, Time,
 };
 
 use crate::support::*;
@@ -16,9 +16,9 @@ use crate::support::*;
 fn one_function_takes_every_kind_of_parameter() {
     fn inherit(
         (parents, mut children): (Query<(Entity, &Score)>, Query<&mut Health>),
-        links: Links,
-        bonus: Res<u32>,
-        mut total: ResMut<Score>,
+        links: HierarchyOf,
+        bonus: Resource<u32>,
+        mut total: ResourceMut<Score>,
         mut runs: Local<u32>,
         commands: &mut Commands,
         time: Time,
@@ -63,7 +63,7 @@ fn readers_of_a_paused_system_catch_up() {
     assert_eq!(log.take(), [(ChangeKind::Removed, Some(Health(1)), None)]);
 }
 
-fn clamp(mut healths: Query<&mut Health>, changed: ChangedEntities<Health>, limit: Res<u32>) {
+fn clamp(mut healths: Query<&mut Health>, changed: ChangedEntities<Health>, limit: Resource<u32>) {
     for (entity, _) in changed.iter() {
         let mut health = healths.get_mut(entity).unwrap();
         health.set_if_different(Health(health.0.min(*limit)));
@@ -75,7 +75,7 @@ fn missing_resource_fails_the_run_and_loses_no_change() {
     let (mut schedule, mut world) = (Schedule::new(), World::new());
     let unit = world.spawn((Health(500),));
     schedule.add(clamp).unwrap().run(&mut world, FRAME).unwrap();
-    assert_eq!(schedule.take_failures()[0].first, Cause::MissingResource("u32"));
+    assert_eq!(schedule.take_failures()[0].first, SystemError::MissingResource("u32"));
 
     world.insert_resource(100_u32);
     run_clean(&mut schedule, &mut world, 1);
@@ -84,7 +84,7 @@ fn missing_resource_fails_the_run_and_loses_no_change() {
 
 #[test]
 fn optional_resource_may_be_absent() {
-    let double = |score: Option<ResMut<Score>>, absent: Option<Res<Health>>| {
+    let double = |score: Option<ResourceMut<Score>>, absent: Option<Resource<Health>>| {
         assert!(absent.is_none());
         score.into_iter().for_each(|mut score| score.0 *= 2);
     };
@@ -101,11 +101,12 @@ fn condition_sees_what_earlier_systems_wrote_in_this_frame() {
         let (log, sink) = Log::new();
         let (mut schedule, mut world) = (Schedule::new(), World::new());
         world.insert_resource(Score(0));
-        let score = |mut score: ResMut<Score>, time: Time| _ = score.set_if_different(Score(time.frame() as u32 / 3));
+        let score =
+            |mut score: ResourceMut<Score>, time: Time| _ = score.set_if_different(Score(time.frame() as u32 / 3));
         let announce = (move |time: Time| sink.push(time.frame()))
             .named("announce")
-            .run_if(|changed: ResChanged<Score>| changed.get())
-            .run_if(|score: Res<Score>| score.0 != 2);
+            .run_if(|changed: ResourceChanged<Score>| changed.get())
+            .run_if(|score: Resource<Score>| score.0 != 2);
         schedule.set_executor(executor).add(score).unwrap().add(announce).unwrap();
         run_clean(&mut schedule, &mut world, 10);
         assert_eq!(log.take(), [1, 3, 9]);
@@ -131,18 +132,18 @@ fn parameters_that_conflict_are_refused_when_added() {
     let error = schedule.add((|_: Query<&mut u32>, _: Changes<u32>| {}).named("heal")).unwrap_err();
     assert_snapshot!(error, @"`heal` borrows `u32` mutably and borrows it again; name it once");
     assert!(schedule.add(|_: Query<(&mut u32, &u32)>| {}).is_err());
-    assert!(schedule.add(|_: ResMut<u32>, _: Option<Res<u32>>| {}).is_err());
+    assert!(schedule.add(|_: ResourceMut<u32>, _: Option<Resource<u32>>| {}).is_err());
     assert_eq!(schedule.order().unwrap().count(), 0);
 
-    let compatible = |_: Query<&mut u32>, _: Query<With<u32>>, _: ResMut<u32>, _: ResChanged<u32>| {};
+    let compatible = |_: Query<&mut u32>, _: Query<With<u32>>, _: ResourceMut<u32>, _: ResourceChanged<u32>| {};
     let mut world = World::new();
     world.insert_resource(0_u32);
-    run_clean(schedule.add(compatible.run_if(|_: Res<u32>| true)).unwrap(), &mut world, 1);
+    run_clean(schedule.add(compatible.run_if(|_: Resource<u32>| true)).unwrap(), &mut world, 1);
 }
 
 #[test]
 fn condition_may_only_read() {
     let (system, refusal) = (|| (|| {}).named("a"), Some(ScheduleError::WritingCondition("a".into())));
-    assert_eq!(Schedule::new().add(system().run_if(|_: ResMut<u32>| true)).err(), refusal);
+    assert_eq!(Schedule::new().add(system().run_if(|_: ResourceMut<u32>| true)).err(), refusal);
     assert_eq!(Schedule::new().add(system().run_if(|_: &mut Commands| true)).err(), refusal);
 }

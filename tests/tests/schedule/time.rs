@@ -40,7 +40,7 @@ fn interval_of_zero_is_every_frame() {
 fn fixed_stage_carries_the_remainder_over() {
     let (log, (leftovers, sink)) = (Log::new().0, Log::new());
     let mut schedule = Schedule::new();
-    schedule.fix_step(PHYSICS, FixedStep::new(ms(20))).unwrap();
+    schedule.set_fixed_step(PHYSICS, FixedStep::new(ms(20))).unwrap();
     schedule.add(clock_watcher(&log).in_stage(PHYSICS)).unwrap();
     run_frames(schedule.add(move |time: Time| sink.push(time.overstep())).unwrap(), &[5, 45, 10]);
     assert_eq!(log.take(), [(2, 20, 20), (2, 20, 40), (3, 20, 60)]);
@@ -51,7 +51,7 @@ fn fixed_stage_carries_the_remainder_over() {
 fn each_fixed_step_runs_the_whole_stage_and_its_commands() {
     let (log, sink) = Log::new();
     let mut schedule = Schedule::new();
-    schedule.set_executor(Executor::serial()).fix_step(PHYSICS, FixedStep::new(ms(10))).unwrap();
+    schedule.set_executor(Executor::serial()).set_fixed_step(PHYSICS, FixedStep::new(ms(10))).unwrap();
     schedule.add((move |world: &mut World| sink.push(world.len())).in_stage(PHYSICS)).unwrap();
     schedule.add((|commands: &mut Commands| _ = commands.spawn((Health(1),))).in_stage(PHYSICS)).unwrap();
     run_frames(&mut schedule, &[30]);
@@ -62,15 +62,15 @@ fn each_fixed_step_runs_the_whole_stage_and_its_commands() {
 fn long_frame_is_not_caught_up_beyond_the_limit() {
     let log = Log::new().0;
     let mut schedule = Schedule::new();
-    schedule.fix_step(PHYSICS, FixedStep::new(ms(10)).at_most(2)).unwrap();
+    schedule.set_fixed_step(PHYSICS, FixedStep::new(ms(10)).with_limit(2)).unwrap();
     run_frames(schedule.add(clock_watcher(&log).in_stage(PHYSICS)).unwrap(), &[u64::MAX, 0]);
     assert_eq!(log.take(), [(1, 10, 10), (1, 10, 20)]);
 }
 
 #[test]
 fn step_that_cannot_advance_is_refused() {
-    for step in [FixedStep::new(Duration::ZERO), FixedStep::new(FRAME).at_most(0)] {
-        assert_eq!(Schedule::new().fix_step(PHYSICS, step).err(), Some(ScheduleError::ZeroStep(PHYSICS)));
+    for step in [FixedStep::new(Duration::ZERO), FixedStep::new(FRAME).with_limit(0)] {
+        assert_eq!(Schedule::new().set_fixed_step(PHYSICS, step).err(), Some(ScheduleError::ZeroStep(PHYSICS)));
     }
 }
 

@@ -65,7 +65,7 @@ impl Game {
             let positions = self.world.query::<&Position>().into_slices().expect("one column lines up with itself");
             pipeline.extract(|frame| positions.clone_into(frame)).expect("the renderer is running");
         }
-        self.picture = pipeline.finish().expect("the renderer does not panic");
+        self.picture = pipeline.close().expect("the renderer does not panic");
     }
 }
 

@@ -28,7 +28,7 @@ use crate::panic::catch;
 ///         frame.extend(world.query::<&u32>());
 ///     })?;
 /// }
-/// assert_eq!(pipeline.finish()?, 1 + 2 + 3);
+/// assert_eq!(pipeline.close()?, 1 + 2 + 3);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Pipeline<F, R = ()> {
@@ -76,7 +76,7 @@ impl<F, R> Pipeline<F, R> {
     /// # Errors
     ///
     /// [`Disconnected::Panicked`] if it panicked.
-    pub fn finish(self) -> Result<R, Disconnected> {
+    pub fn close(self) -> Result<R, Disconnected> {
         let Self { sender, mut renderer } = self;
         drop(sender);
         renderer.join().unwrap_or(Err(Disconnected::Panicked(None)))

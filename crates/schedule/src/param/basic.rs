@@ -7,7 +7,7 @@ use mirrorset_ecs::{Access, ChildOf, Commands, Hierarchy, Query, Relation, Term,
 
 use super::Fetch;
 use crate::footprint::Footprint;
-use crate::report::Cause;
+use crate::report::SystemError;
 use crate::time::Time;
 
 impl<Q: Term> Fetch for Query<'_, Q> {
@@ -20,8 +20,8 @@ impl<Q: Term> Fetch for Query<'_, Q> {
 
     fn init(_: &mut World) {}
 
-    fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
-        lease.query().map_err(Cause::refused)
+    fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
+        lease.query().map_err(SystemError::refused)
     }
 }
 
@@ -37,7 +37,7 @@ impl Fetch for &mut Commands {
         world.commands()
     }
 
-    fn fetch<'a>(commands: &'a mut Commands, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+    fn fetch<'a>(commands: &'a mut Commands, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
         Ok(commands)
     }
 
@@ -52,7 +52,7 @@ impl Fetch for Time {
 
     fn init(_: &mut World) {}
 
-    fn fetch<'a>((): &'a mut (), _: &'a Lease<'a>, time: Time) -> Result<Self, Cause> {
+    fn fetch<'a>((): &'a mut (), _: &'a Lease<'a>, time: Time) -> Result<Self, SystemError> {
         Ok(time)
     }
 }
@@ -84,15 +84,15 @@ impl<T: Default + Send + 'static> Fetch for Local<'_, T> {
         None
     }
 
-    fn fetch<'a>(value: &'a mut Option<T>, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+    fn fetch<'a>(value: &'a mut Option<T>, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
         Ok(Local(value.get_or_insert_default()))
     }
 }
 
 /// The [`Hierarchy`] of the relation `R`. Only commands change links, so it conflicts with nothing.
-pub struct Links<'a, R = ChildOf>(Hierarchy<'a>, PhantomData<fn() -> R>);
+pub struct HierarchyOf<'a, R = ChildOf>(Hierarchy<'a>, PhantomData<fn() -> R>);
 
-impl<'a, R> Deref for Links<'a, R> {
+impl<'a, R> Deref for HierarchyOf<'a, R> {
     type Target = Hierarchy<'a>;
 
     fn deref(&self) -> &Hierarchy<'a> {
@@ -100,19 +100,19 @@ impl<'a, R> Deref for Links<'a, R> {
     }
 }
 
-impl<R> fmt::Debug for Links<'_, R> {
+impl<R> fmt::Debug for HierarchyOf<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Links<{}>", std::any::type_name::<R>())
+        write!(f, "HierarchyOf<{}>", std::any::type_name::<R>())
     }
 }
 
-impl<R: Relation> Fetch for Links<'_, R> {
+impl<R: Relation> Fetch for HierarchyOf<'_, R> {
     type State = ();
-    type Item<'a> = Links<'a, R>;
+    type Item<'a> = HierarchyOf<'a, R>;
 
     fn init(_: &mut World) {}
 
-    fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
-        Ok(Links(lease.hierarchy::<R>(), PhantomData))
+    fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
+        Ok(HierarchyOf(lease.hierarchy::<R>(), PhantomData))
     }
 }

@@ -7,7 +7,7 @@ use mirrorset_ecs::{
 
 use super::Fetch;
 use crate::footprint::Footprint;
-use crate::report::Cause;
+use crate::report::SystemError;
 use crate::time::Time;
 
 const RESERVED: &str = "the schedule keeps writers away from a system's readers";
@@ -57,7 +57,7 @@ macro_rules! impl_reader_param {
                 world.$new_reader()
             }
 
-            fn fetch<'a>(reader: &'a mut Self::State, lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+            fn fetch<'a>(reader: &'a mut Self::State, lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
                 Ok($Param { reader, lease })
             }
         }
@@ -87,11 +87,11 @@ impl<'a, T> ChangedEntities<'a, T> {
 }
 
 /// Whether the resource `T` was inserted, written or removed since the system last ran. It can
-/// stand beside a [`ResMut<T>`](crate::ResMut), and suits a run condition.
+/// stand beside a [`ResourceMut<T>`](crate::ResourceMut), and suits a run condition.
 #[derive(Debug)]
-pub struct ResChanged<T>(bool, PhantomData<fn() -> T>);
+pub struct ResourceChanged<T>(bool, PhantomData<fn() -> T>);
 
-impl<T> ResChanged<T> {
+impl<T> ResourceChanged<T> {
     /// The answer.
     pub fn get(&self) -> bool {
         self.0
@@ -112,9 +112,9 @@ impl<T> Glance<T> {
         Self { reader: world.source_reader(source), changes: Vec::new(), follows: PhantomData }
     }
 
-    fn refresh(&mut self, world: &SharedWorld<'_>) -> Result<(), Cause> {
+    fn refresh(&mut self, world: &SharedWorld<'_>) -> Result<(), SystemError> {
         self.changes.clear();
-        self.changes.extend(world.lease().changed_entities(&mut self.reader).map_err(Cause::refused)?);
+        self.changes.extend(world.lease().changed_entities(&mut self.reader).map_err(SystemError::refused)?);
         Ok(())
     }
 }
@@ -131,16 +131,16 @@ impl<T: Component> Fetch for ChangedEntities<'_, T> {
         Glance::new(world, Source::component::<T>())
     }
 
-    fn prepare(glance: &mut Self::State, world: &SharedWorld<'_>) -> Result<(), Cause> {
+    fn prepare(glance: &mut Self::State, world: &SharedWorld<'_>) -> Result<(), SystemError> {
         glance.refresh(world)
     }
 
-    fn fetch<'a>(glance: &'a mut Self::State, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
+    fn fetch<'a>(glance: &'a mut Self::State, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
         Ok(ChangedEntities(&glance.changes, PhantomData))
     }
 }
 
-impl<T: Component> Fetch for ResChanged<T> {
+impl<T: Component> Fetch for ResourceChanged<T> {
     type State = Glance<Self>;
     type Item<'a> = Self;
 
@@ -152,11 +152,11 @@ impl<T: Component> Fetch for ResChanged<T> {
         Glance::new(world, Source::resource::<T>())
     }
 
-    fn prepare(glance: &mut Self::State, world: &SharedWorld<'_>) -> Result<(), Cause> {
+    fn prepare(glance: &mut Self::State, world: &SharedWorld<'_>) -> Result<(), SystemError> {
         glance.refresh(world)
     }
 
-    fn fetch<'a>(glance: &'a mut Self::State, _: &'a Lease<'a>, _: Time) -> Result<Self, Cause> {
+    fn fetch<'a>(glance: &'a mut Self::State, _: &'a Lease<'a>, _: Time) -> Result<Self, SystemError> {
         Ok(Self(!glance.changes.is_empty(), PhantomData))
     }
 }

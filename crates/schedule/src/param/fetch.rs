@@ -2,7 +2,7 @@ use mirrorset_ecs::share::{Lease, SharedWorld};
 use mirrorset_ecs::{Commands, World};
 
 use crate::footprint::Footprint;
-use crate::report::Cause;
+use crate::report::SystemError;
 use crate::time::Time;
 
 /// A parameter of a system.
@@ -10,11 +10,11 @@ use crate::time::Time;
 /// | Parameter | Gives |
 /// |---|---|
 /// | [`Query<Q>`](mirrorset_ecs::Query) | the entities that match `Q` |
-/// | [`Res<T>`](crate::Res), [`ResMut<T>`](crate::ResMut), or an `Option` of either | a resource |
+/// | [`Resource<T>`](crate::Resource), [`ResourceMut<T>`](crate::ResourceMut), or an `Option` of either | a resource |
 /// | [`Changes<T>`](crate::Changes), [`Diffs<T>`](crate::Diffs) | what happened to a component since the system last looked |
 /// | [`ChangedEntities<T>`](crate::ChangedEntities) | the same without values, so that the system may write `T` |
-/// | [`ResChanged<T>`](crate::ResChanged) | whether a resource changed |
-/// | [`Links<R>`](crate::Links) | parents and children in a relation |
+/// | [`ResourceChanged<T>`](crate::ResourceChanged) | whether a resource changed |
+/// | [`HierarchyOf<R>`](crate::HierarchyOf) | parents and children in a relation |
 /// | [`&mut Commands`](Commands) | a queue of changes to structure |
 /// | [`Local<T>`](crate::Local) | state that the system keeps between runs |
 /// | [`Time`] | the clock |
@@ -37,16 +37,16 @@ pub trait Fetch {
     fn init(world: &mut World) -> Self::State;
 
     /// Refuses the run before any other parameter has moved a reader on.
-    fn check(_world: &SharedWorld<'_>) -> Result<(), Cause> {
+    fn check(_world: &SharedWorld<'_>) -> Result<(), SystemError> {
         Ok(())
     }
 
     /// Reads what another parameter may be about to borrow for writing.
-    fn prepare(_state: &mut Self::State, _world: &SharedWorld<'_>) -> Result<(), Cause> {
+    fn prepare(_state: &mut Self::State, _world: &SharedWorld<'_>) -> Result<(), SystemError> {
         Ok(())
     }
 
-    fn fetch<'a>(state: &'a mut Self::State, lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, Cause>;
+    fn fetch<'a>(state: &'a mut Self::State, lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, SystemError>;
 
     fn visit_commands(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Commands)) {}
 }

@@ -6,8 +6,8 @@ mod fetch;
 mod resource;
 mod tuple;
 
-pub use basic::{Links, Local};
-pub use changes::{ChangedEntities, Changes, Diffs, ResChanged};
+pub use basic::{HierarchyOf, Local};
+pub use changes::{ChangedEntities, Changes, Diffs, ResourceChanged};
 pub(crate) use fetch::Fetch;
 pub use fetch::Param;
-pub use resource::{Res, ResMut};
+pub use resource::{Resource, ResourceMut};

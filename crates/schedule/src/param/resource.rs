@@ -6,14 +6,14 @@ use mirrorset_ecs::{AccessMode, Component, Mut, Source, World};
 
 use super::Fetch;
 use crate::footprint::Footprint;
-use crate::report::Cause;
+use crate::report::SystemError;
 use crate::time::Time;
 
-/// Reads the resource `T`. Without one the system fails, unless it takes an `Option<Res<T>>`.
+/// Reads the resource `T`. Without one the system fails, unless it takes an `Option<Resource<T>>`.
 #[derive(Debug)]
-pub struct Res<'a, T>(&'a T);
+pub struct Resource<'a, T>(&'a T);
 
-impl<T> Deref for Res<'_, T> {
+impl<T> Deref for Resource<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -22,18 +22,18 @@ impl<T> Deref for Res<'_, T> {
 }
 
 /// Reads and writes the resource `T`. Only a write tells its readers. Without one the system fails,
-/// unless it takes an `Option<ResMut<T>>`.
+/// unless it takes an `Option<ResourceMut<T>>`.
 #[derive(Debug)]
-pub struct ResMut<'a, T>(Mut<'a, T>);
+pub struct ResourceMut<'a, T>(Mut<'a, T>);
 
-impl<T: PartialEq> ResMut<'_, T> {
+impl<T: PartialEq> ResourceMut<'_, T> {
     /// As [`Mut::set_if_different`].
     pub fn set_if_different(&mut self, value: T) -> bool {
         self.0.set_if_different(value)
     }
 }
 
-impl<T> Deref for ResMut<'_, T> {
+impl<T> Deref for ResourceMut<'_, T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -41,7 +41,7 @@ impl<T> Deref for ResMut<'_, T> {
     }
 }
 
-impl<T> DerefMut for ResMut<'_, T> {
+impl<T> DerefMut for ResourceMut<'_, T> {
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
     }
@@ -59,8 +59,8 @@ macro_rules! impl_resource_param {
 
             fn init(_: &mut World) {}
 
-            fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, Cause> {
-                Ok(lease.$borrow().map_err(Cause::refused)?.map($Param))
+            fn fetch<'a>((): &'a mut (), lease: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
+                Ok(lease.$borrow().map_err(SystemError::refused)?.map($Param))
             }
         }
 
@@ -74,16 +74,16 @@ macro_rules! impl_resource_param {
 
             fn init(_: &mut World) {}
 
-            fn check(world: &SharedWorld<'_>) -> Result<(), Cause> {
+            fn check(world: &SharedWorld<'_>) -> Result<(), SystemError> {
                 Self::fetch(&mut (), &world.lease(), Time::default()).map(drop)
             }
 
-            fn fetch<'a>(state: &'a mut (), lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, Cause> {
-                Option::<Self>::fetch(state, lease, time)?.ok_or(Cause::MissingResource(type_name::<T>()))
+            fn fetch<'a>(state: &'a mut (), lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, SystemError> {
+                Option::<Self>::fetch(state, lease, time)?.ok_or(SystemError::MissingResource(type_name::<T>()))
             }
         }
     };
 }
 
-impl_resource_param!(Res, Read, resource);
-impl_resource_param!(ResMut, Write, resource_mut);
+impl_resource_param!(Resource, Read, resource);
+impl_resource_param!(ResourceMut, Write, resource_mut);

@@ -3,7 +3,7 @@ use mirrorset_ecs::{Commands, World};
 
 use super::Fetch;
 use crate::footprint::Footprint;
-use crate::report::Cause;
+use crate::report::SystemError;
 use crate::time::Time;
 use crate::tuples::for_each_tuple;
 
@@ -22,17 +22,17 @@ macro_rules! impl_tuple_param {
                 ($($P::init(world),)*)
             }
 
-            fn check(world: &SharedWorld<'_>) -> Result<(), Cause> {
+            fn check(world: &SharedWorld<'_>) -> Result<(), SystemError> {
                 $($P::check(world)?;)*
                 Ok(())
             }
 
-            fn prepare(state: &mut Self::State, world: &SharedWorld<'_>) -> Result<(), Cause> {
+            fn prepare(state: &mut Self::State, world: &SharedWorld<'_>) -> Result<(), SystemError> {
                 $($P::prepare(&mut state.$field, world)?;)*
                 Ok(())
             }
 
-            fn fetch<'a>(state: &'a mut Self::State, lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, Cause> {
+            fn fetch<'a>(state: &'a mut Self::State, lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, SystemError> {
                 Ok(($($P::fetch(&mut state.$field, lease, time)?,)*))
             }
 

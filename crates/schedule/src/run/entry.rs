@@ -5,7 +5,7 @@ use tracing::Span;
 use crate::error::ScheduleError;
 use crate::footprint::Footprint;
 use crate::panic::catch;
-use crate::report::{Cause, Record};
+use crate::report::{Record, SystemError};
 use crate::system::{Body, Gate, Placement, SharedBody, System};
 use crate::time::Time;
 
@@ -87,12 +87,12 @@ impl Entry {
         let mut outcome = Ok(());
         let applied = catch(|| {
             body.visit_commands(&mut |commands| match (commands.apply(world), &mut outcome) {
-                (Err(more), Err(Cause::Rejected(earlier))) => earlier.rejected.extend(more.rejected),
-                (Err(first), outcome) => *outcome = Err(Cause::Rejected(first)),
+                (Err(more), Err(SystemError::Rejected(earlier))) => earlier.rejected.extend(more.rejected),
+                (Err(first), outcome) => *outcome = Err(SystemError::Rejected(first)),
                 (Ok(()), _) => {}
             });
         });
-        if let Err(cause) = applied.map_err(Cause::Panic).and(outcome) {
+        if let Err(cause) = applied.map_err(SystemError::Panicked).and(outcome) {
             drop_commands(&mut **body);
             self.record.note_failure(time.frame(), cause);
         }
@@ -125,12 +125,12 @@ fn admit(gate: &mut Gate, record: &mut Record, world: &SharedWorld<'_>, time: Ti
 }
 
 /// Times a run, records its failure, and says whether it went well.
-fn attempt(record: &mut Record, time: Time, run: impl FnOnce() -> Result<(), Cause>) -> bool {
+fn attempt(record: &mut Record, time: Time, run: impl FnOnce() -> Result<(), SystemError>) -> bool {
     record.time_run(|| guarded(run)).map_err(|cause| record.note_failure(time.frame(), cause)).is_ok()
 }
 
-fn guarded<T>(run: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
-    catch(run).map_err(Cause::Panic)?
+fn guarded<T>(run: impl FnOnce() -> Result<T, SystemError>) -> Result<T, SystemError> {
+    catch(run).map_err(SystemError::Panicked)?
 }
 
 fn drop_commands(body: &mut dyn SharedBody<()>) {

@@ -9,11 +9,11 @@ use mirrorset_ecs::{Commands, World};
 
 use crate::footprint::Footprint;
 use crate::param::Fetch;
-use crate::report::Cause;
+use crate::report::SystemError;
 use crate::time::Time;
 use crate::tuples::for_each_tuple;
 
-type ExclusiveBody = dyn FnMut(&mut World, Time) -> Result<(), Cause>;
+type ExclusiveBody = dyn FnMut(&mut World, Time) -> Result<(), SystemError>;
 
 /// What a system does.
 #[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
@@ -27,7 +27,7 @@ pub trait SharedBody<Yield>: Send {
     fn footprint(&self) -> Footprint;
     /// Makes the state, unless there is one.
     fn init(&mut self, world: &mut World);
-    fn run(&mut self, world: &SharedWorld<'_>, time: Time) -> Result<Yield, Cause>;
+    fn run(&mut self, world: &SharedWorld<'_>, time: Time) -> Result<Yield, SystemError>;
     fn visit_commands(&mut self, visit: &mut dyn FnMut(&mut Commands));
     fn state(&mut self) -> &mut dyn Any;
     /// Takes over another body's state, if it is of the same type.
@@ -36,19 +36,19 @@ pub trait SharedBody<Yield>: Send {
 
 /// What a function may return in order to yield a `T`.
 pub trait Output<T> {
-    fn into_result(self) -> Result<T, Cause>;
+    fn into_result(self) -> Result<T, SystemError>;
 }
 
 impl<T> Output<T> for T {
-    fn into_result(self) -> Result<T, Cause> {
+    fn into_result(self) -> Result<T, SystemError> {
         Ok(self)
     }
 }
 
 impl<T, E: Display> Output<T> for Result<T, E> {
-    fn into_result(self) -> Result<T, Cause> {
+    fn into_result(self) -> Result<T, SystemError> {
         // Error types that have a chain of causes print it in the alternate form.
-        self.map_err(|error| Cause::Error(format!("{error:#}")))
+        self.map_err(|error| SystemError::Returned(format!("{error:#}")))
     }
 }
 
@@ -103,7 +103,7 @@ impl<Yield, F: Call<P, Out>, P: Fetch, Out: Output<Yield>> SharedBody<Yield> for
         self.state.get_or_insert_with(|| P::init(world));
     }
 
-    fn run(&mut self, world: &SharedWorld<'_>, time: Time) -> Result<Yield, Cause> {
+    fn run(&mut self, world: &SharedWorld<'_>, time: Time) -> Result<Yield, SystemError> {
         let state = self.state.as_mut().expect("planning makes every system's state");
         P::check(world)?;
         P::prepare(state, world)?;

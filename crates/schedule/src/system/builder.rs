@@ -37,7 +37,7 @@ pub(crate) struct Gate {
 /// `Marker` is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system is `Send` and takes parameters such as `Query<..>`, `Res<T>` or `&mut Commands`; or it takes `&mut World`",
+    note = "a system is `Send` and takes parameters such as `Query<..>`, `Resource<T>` or `&mut Commands`; or it takes `&mut World`",
     note = "it returns `()` or `Result<(), impl Display>`"
 )]
 pub trait IntoSystem<Marker>: Sized {

@@ -14,7 +14,7 @@ use crate::time::Time;
 ///   the thread that runs the schedule, and need not be `Send`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system is `Send` and takes parameters such as `Query<..>`, `Res<T>` or `&mut Commands`; or it takes `&mut World`",
+    note = "a system is `Send` and takes parameters such as `Query<..>`, `Resource<T>` or `&mut Commands`; or it takes `&mut World`",
     note = "it returns `()` or `Result<(), impl Display>`"
 )]
 pub trait SystemFn<Marker>: IntoBody<Marker> {}
@@ -25,7 +25,7 @@ impl<Marker, F: IntoBody<Marker>> SystemFn<Marker> for F {}
 /// that only read, and returns `bool`, or a `Result` of one. `Marker` is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a run condition",
-    note = "a condition is `Send`, takes parameters such as `Res<T>` or `Time`, and returns `bool`"
+    note = "a condition is `Send`, takes parameters such as `Resource<T>` or `Time`, and returns `bool`"
 )]
 pub trait Condition<Marker>: IntoCondition<Marker> {}
 
