@@ -51,7 +51,7 @@ fn run(arguments: Vec<OsString>, out: &mut impl Write) -> Result<(), Box<dyn Err
             Some("--edges") => only_edges = true,
             Some("-h" | "--help") => return Ok(writeln!(out, "{USAGE}")?),
             Some(flag) if flag.starts_with('-') => return Err(format!("there is no option {flag}\n\n{USAGE}").into()),
-            _ => files.push(SceneFile::open(argument)?),
+            _ => files.push(SceneFile::read(argument)?),
         }
     }
     if files.is_empty() {

@@ -51,7 +51,7 @@ fn load(species: &str, window: ObjectId, graph: &Graph, world: &WorldHandle) -> 
 /// Brings the window's children in the world into line with those in the graph.
 fn follow_graph(graph: &Graph, window: ObjectId, inbox: &mut Inbox, world: &mut World) -> Outcome<()> {
     // A loader queues a portrait before it attaches the monster, so in this order none is missing.
-    let children = graph.get_children(window)?;
+    let children = graph.children(window)?;
     inbox.apply(world)?;
 
     let portraits = world.query::<(Entity, &Portrait)>().into_iter();
@@ -61,7 +61,7 @@ fn follow_graph(graph: &Graph, window: ObjectId, inbox: &mut Inbox, world: &mut 
         world.set_parent::<ChildOf>(entities.remove(&child).ok_or("a monster has no portrait")?, parent)?;
     }
     // The rest are gone, or about to be attached.
-    for (_, entity) in entities.into_iter().filter(|&(object, _)| !graph.is(object)) {
+    for (_, entity) in entities.into_iter().filter(|&(object, _)| !graph.contains(object)) {
         world.despawn(entity)?;
     }
     Ok(())

@@ -18,7 +18,7 @@
 //! });
 //! let monsters = loader.join().unwrap()?;
 //!
-//! let children = graph.get_children(window)?;
+//! let children = graph.children(window)?;
 //! assert_eq!(monsters.get(children[0]), Some(&"troll"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -53,5 +53,5 @@ pub use graph::Graph;
 pub use id::{ObjectId, PoolId};
 pub use pool::{EntityPool, Pool};
 pub use refusal::{Refusal, Refusals};
-pub use usage::{Activity, Capacity};
+pub use usage::{Capacity, GraphStats};
 pub use writer::Writer;

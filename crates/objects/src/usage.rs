@@ -39,7 +39,7 @@ impl Default for Capacity {
 /// What a graph has done since it started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Activity {
+pub struct GraphStats {
     /// Edits that were accepted.
     pub applied: u64,
     /// Edits that were refused.

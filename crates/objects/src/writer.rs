@@ -24,7 +24,7 @@ use crate::mailbox::BATCH_LEN;
 ///     writer.add_child(root, leaves.insert(number))?;
 /// }
 /// writer.flush()?;
-/// assert_eq!(graph.get_children(root)?.len(), 1000);
+/// assert_eq!(graph.children(root)?.len(), 1000);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Writer {

@@ -18,7 +18,7 @@ fn play(capacity: Capacity) -> (Capacity, usize) {
     let mut lists = Vec::with_capacity(rooms.len());
     // A pool's own list of vacant slots is not the graph's to set aside.
     pool.remove(monsters.pop().unwrap());
-    graph.sync().unwrap();
+    graph.wait_until_applied().unwrap();
 
     let playing = Region::new(ALLOCATOR);
     for (frame, &room) in rooms.iter().enumerate() {
@@ -27,7 +27,7 @@ fn play(capacity: Capacity) -> (Capacity, usize) {
         monsters.iter().for_each(|&monster| writer.set_parent(monster, room).unwrap());
         writer.flush().unwrap();
         graph.remove_child(room, monsters[0]).unwrap();
-        lists.extend(rooms.iter().map(|&room| graph.get_children(room).unwrap()));
+        lists.extend(rooms.iter().map(|&room| graph.children(room).unwrap()));
         assert_eq!(lists[frame].len(), monsters.len() - 1);
         lists.clear();
         assert!(graph.take_refusals().unwrap().is_empty());

@@ -31,7 +31,7 @@ impl SceneFile {
     /// # Errors
     ///
     /// If it cannot be read, and as [`SceneFile::parse`]. One that is too large is refused unread.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let name = path.as_ref().display().to_string();
         let unreadable = |error: io::Error| SceneError::new(SceneErrorKind::Io, &name, None, error.to_string());
         let file = File::open(path).map_err(unreadable)?;

@@ -20,9 +20,9 @@ fn entities_are_parents_and_children_of_objects() {
     assert_eq!(entities.entity(sound), None);
 
     world.despawn(ship).unwrap();
-    entities.sync(&world).unwrap();
-    assert!(!entities.is(object));
-    assert_eq!((children(&graph, window), graph.get_parent(sound)), (vec![], Ok(None)));
+    entities.update(&world).unwrap();
+    assert!(!entities.contains(object));
+    assert_eq!((children(&graph, window), graph.parent(sound)), (vec![], Ok(None)));
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn entity_in_a_reused_slot_inherits_nothing() {
     let new = world.spawn((2,));
     assert_eq!((new.index(), entities.object(new)), (old.index(), None));
     let new_object = entities.enroll(&world, new).unwrap();
-    assert_eq!((graph.is(old_object), graph.get_parent(new_object)), (false, Ok(None)));
+    assert_eq!((graph.contains(old_object), graph.parent(new_object)), (false, Ok(None)));
     assert_eq!(entities.enroll(&world, old), Err(WorldError::NoSuchEntity(old)));
     assert_eq!(entities.enroll(&World::new(), new), Err(WorldError::WrongWorld));
 }
@@ -54,6 +54,6 @@ fn id_reissued_after_a_restore_inherits_nothing() {
 
     empty.restore(&mut world).unwrap();
     assert_eq!(world.spawn(()), old);
-    assert_eq!(graph.get_parent(entities.enroll(&world, old).unwrap()), Ok(None));
+    assert_eq!(graph.parent(entities.enroll(&world, old).unwrap()), Ok(None));
     assert_eq!(children(&graph, window), []);
 }

@@ -56,12 +56,12 @@ fn full_queue_holds_senders_back_and_loses_nothing() {
     let graph = cramped_graph();
     let mut pool = graph.pool();
     let (top, bottom) = chain(&mut pool, 5000);
-    let stalls = graph.activity().stalls;
+    let stalls = graph.stats().stalls;
     let mut sent = 0;
     wait_until(|| {
         (0..10).for_each(|_| graph.set_parent(top, bottom).unwrap());
         sent += 10;
-        graph.activity().stalls > stalls
+        graph.stats().stalls > stalls
     });
     assert_eq!(causes(&graph).len(), sent);
     assert!(graph.peak().queue > 1, "the peak counts the sender that waited");
@@ -76,11 +76,11 @@ fn every_write_accepted_around_a_close_is_applied() {
         let accepted: usize = thread::scope(|scope| {
             let send = || (0..).take_while(|_| graph.remove_parent(object).is_ok()).count();
             let senders = [scope.spawn(send), scope.spawn(send), scope.spawn(send)];
-            wait_until(|| graph.activity().applied > 10);
+            wait_until(|| graph.stats().applied > 10);
             graph.close();
             senders.map(|sender| sender.join().unwrap()).iter().sum()
         });
-        assert_eq!(graph.activity().applied, accepted as u64);
+        assert_eq!(graph.stats().applied, accepted as u64);
     }
 }
 
@@ -88,20 +88,20 @@ fn every_write_accepted_around_a_close_is_applied() {
 fn closed_graph_gives_errors_and_pools_work_on() {
     let (graph, mut pool, [a, b]) = graph_of();
     graph.clone().close();
-    assert!(graph.is_closed() && !graph.is(a));
+    assert!(graph.is_closed() && !graph.contains(a));
     assert_eq!(graph.set_parent(a, b), Err(GraphError::Closed));
-    assert_eq!(graph.get_children(a).unwrap_err(), GraphError::Closed);
+    assert_eq!(graph.children(a).unwrap_err(), GraphError::Closed);
     assert!(graph.close().is_empty());
 
     let late = pool.insert(());
-    assert!(pool.is(late) && pool.remove(a).is_some());
+    assert!(pool.contains(late) && pool.remove(a).is_some());
 }
 
 #[test]
 fn child_list_returns_to_the_pool_when_dropped() {
     let (graph, _pool, [parent, child]) = graph_of();
     graph.add_child(parent, child).unwrap();
-    let reads = || (0..100).for_each(|_| assert_eq!(*graph.get_children(parent).unwrap(), [child]));
+    let reads = || (0..100).for_each(|_| assert_eq!(*graph.children(parent).unwrap(), [child]));
     assert_eq!(measure_allocations(reads).count_total, 0);
     assert_eq!(graph.peak().child_lists, 1);
 }
@@ -113,7 +113,7 @@ fn held_child_lists_block_nobody_and_outlive_the_graph() {
     let parent = pool.insert(());
     let mut grow = |_| {
         graph.add_child(parent, pool.insert(())).unwrap();
-        graph.get_children(parent).unwrap()
+        graph.children(parent).unwrap()
     };
     let lists: Vec<_> = (0..5).map(&mut grow).collect();
     drop((graph, pool));
@@ -127,5 +127,5 @@ fn deep_chain_is_checked_and_dropped_without_recursion() {
     graph.set_parent(top, bottom).unwrap();
     assert_eq!(causes(&graph), [GraphError::Cycle { child: top, parent: bottom }]);
     drop(pool);
-    assert!(!graph.is(bottom) && graph.sync().is_ok());
+    assert!(!graph.contains(bottom) && graph.wait_until_applied().is_ok());
 }

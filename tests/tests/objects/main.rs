@@ -38,7 +38,7 @@ fn chain(pool: &mut Pool<()>, depth: usize) -> (ObjectId, ObjectId) {
 }
 
 fn children(graph: &Graph, parent: ObjectId) -> Vec<ObjectId> {
-    graph.get_children(parent).unwrap().to_vec()
+    graph.children(parent).unwrap().to_vec()
 }
 
 fn causes(graph: &Graph) -> Vec<GraphError> {

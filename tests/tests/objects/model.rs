@@ -93,9 +93,9 @@ proptest! {
 
         prop_assert_eq!(causes(&graph), refused);
         for object in issued {
-            prop_assert_eq!(graph.get_parent(object), model.parent(object));
-            prop_assert_eq!(graph.get_children(object).map(|list| list.to_vec()), model.children(object));
-            prop_assert_eq!(pools.iter().any(|pool| pool.is(object)), model.alive.contains(&object));
+            prop_assert_eq!(graph.parent(object), model.parent(object));
+            prop_assert_eq!(graph.children(object).map(|list| list.to_vec()), model.children(object));
+            prop_assert_eq!(pools.iter().any(|pool| pool.contains(object)), model.alive.contains(&object));
         }
     }
 }

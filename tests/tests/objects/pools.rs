@@ -36,9 +36,9 @@ fn is_never_panics() {
     let (graph, mut pool, [object]) = graph_of();
     let mut other = graph.pool();
     let same_slot = other.insert(());
-    assert!(!pool.is(same_slot) && pool.remove(same_slot).is_none() && pool.is(object));
+    assert!(!pool.contains(same_slot) && pool.remove(same_slot).is_none() && pool.contains(object));
     for made_up in [u64::MAX, 2, 1 << 47 | 1, 1 << 63 | 1].map(|bits| ObjectId::from_bits(bits).unwrap()) {
-        assert!(!pool.is(made_up) && !graph.is(made_up) && pool.remove(made_up).is_none());
+        assert!(!pool.contains(made_up) && !graph.contains(made_up) && pool.remove(made_up).is_none());
     }
 }
 
@@ -50,7 +50,7 @@ fn dropped_pool_takes_its_objects_and_edges() {
     graph.add_child(window, troll).unwrap();
     graph.add_child(troll, label).unwrap();
     drop(monsters);
-    assert_eq!((children(&graph, window), graph.get_parent(label)), (vec![], Ok(None)));
+    assert_eq!((children(&graph, window), graph.parent(label)), (vec![], Ok(None)));
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn pool_that_reuses_a_number_never_reissues_an_id() {
         let mut pool = graph.pool();
         for step in 0..=round % 4 {
             let object = pool.insert(());
-            assert!(issued.iter().all(|&stale| !pool.is(stale) && !graph.is(stale)));
+            assert!(issued.iter().all(|&stale| !pool.contains(stale) && !graph.contains(stale)));
             assert!(issued.insert(object));
             if step < round % 4 {
                 pool.remove(object);

@@ -22,8 +22,8 @@ fn crossed_parenting_accepts_one() {
                 });
             }
         });
-        let (above, below) = if graph.get_parent(a) == Ok(None) { (a, b) } else { (b, a) };
-        assert_eq!((graph.get_parent(above), graph.get_parent(below)), (Ok(None), Ok(Some(above))));
+        let (above, below) = if graph.parent(a) == Ok(None) { (a, b) } else { (b, a) };
+        assert_eq!((graph.parent(above), graph.parent(below)), (Ok(None), Ok(Some(above))));
         assert_eq!(causes(&graph), [GraphError::Cycle { child: above, parent: below }]);
     }
 }
@@ -41,7 +41,7 @@ fn quick_remove_then_add_is_kept() {
         writer.remove_child(parent, child).unwrap();
         writer.add_child(parent, child).unwrap();
         writer.flush().unwrap();
-        assert_eq!(graph.get_parent(child), Ok(Some(parent)));
+        assert_eq!(graph.parent(child), Ok(Some(parent)));
     }
     assert_eq!(causes(&graph), []);
 }
@@ -56,35 +56,35 @@ fn dead_object_has_no_edges() {
     let newcomer = pool.insert(());
     assert_eq!(newcomer.index(), dead.index());
 
-    assert!(!pool.is(dead) && !graph.is(dead));
-    assert!(pool.is(newcomer) && graph.is(newcomer));
-    assert_eq!(graph.get_parent(dead), Err(GraphError::NoSuchObject(dead)));
+    assert!(!pool.contains(dead) && !graph.contains(dead));
+    assert!(pool.contains(newcomer) && graph.contains(newcomer));
+    assert_eq!(graph.parent(dead), Err(GraphError::NoSuchObject(dead)));
     assert_eq!(children(&graph, parent), [elder, younger]);
-    assert_eq!((graph.get_parent(first), graph.get_parent(second)), (Ok(None), Ok(None)));
+    assert_eq!((graph.parent(first), graph.parent(second)), (Ok(None), Ok(None)));
 
     graph.add_child(dead, first).unwrap();
     graph.add_child(parent, dead).unwrap();
     assert_eq!(causes(&graph), [GraphError::NoSuchObject(dead); 2]);
-    assert_eq!((graph.get_parent(newcomer), children(&graph, newcomer)), (Ok(None), vec![]));
+    assert_eq!((graph.parent(newcomer), children(&graph, newcomer)), (Ok(None), vec![]));
 }
 
 #[test]
 fn idle_graph_thread_sleeps() {
     let (graph, _pool, [parent, child]) = graph_of();
-    graph.sync().unwrap();
+    graph.wait_until_applied().unwrap();
     // A notice for work that is already done may still be on its way.
     wait_until(|| {
-        let before = graph.activity();
+        let before = graph.stats();
         thread::sleep(Duration::from_millis(20));
-        before.asleep && graph.activity() == before
+        before.asleep && graph.stats() == before
     });
-    let idle = graph.activity();
+    let idle = graph.stats();
     thread::sleep(Duration::from_millis(200));
-    assert_eq!(graph.activity(), idle);
+    assert_eq!(graph.stats(), idle);
 
     graph.add_child(parent, child).unwrap();
-    wait_until(|| graph.activity().applied == 1);
-    assert_eq!(graph.activity().wake_ups, idle.wake_ups + 1);
+    wait_until(|| graph.stats().applied == 1);
+    assert_eq!(graph.stats().wake_ups, idle.wake_ups + 1);
 }
 
 #[test]
@@ -97,11 +97,11 @@ fn shutdown_drains_the_queue() {
     graph.add_child(parent, child).unwrap();
 
     thread::scope(|scope| {
-        let reader = scope.spawn(|| graph.get_parent(child));
+        let reader = scope.spawn(|| graph.parent(child));
         wait_until(|| graph.peak().reads == 1);
         assert_eq!(graph.close().len(), 100);
         let answer = reader.join().unwrap();
         assert!(answer == Ok(Some(parent)) || answer == Err(GraphError::Closed), "{answer:?}");
     });
-    assert_eq!((graph.activity().applied, graph.activity().refused), (20_000, 100));
+    assert_eq!((graph.stats().applied, graph.stats().refused), (20_000, 100));
 }

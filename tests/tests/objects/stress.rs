@@ -49,7 +49,7 @@ impl Producer {
             let edit = self.next_edit(step, contested);
             if self.number.is_multiple_of(2) { writer.queue(edit) } else { graph.queue(edit) }.unwrap();
             if let Some(stall) = stall.as_ref().filter(|_| step == 1000) {
-                let _held = graph.get_children(self.hub).unwrap();
+                let _held = graph.children(self.hub).unwrap();
                 stall.recv().unwrap();
             }
         }
@@ -83,12 +83,12 @@ fn sixteen_producers_lose_nothing_and_make_no_cycle() {
 
     let refusals = graph.take_refusals().unwrap();
     assert!(!refusals.is_empty() && refusals.iter().all(|refusal| matches!(refusal.cause, GraphError::Cycle { .. })));
-    assert_eq!(graph.activity().applied + refusals.len() as u64, 1_000_000);
+    assert_eq!(graph.stats().applied + refusals.len() as u64, 1_000_000);
     for producer in &producers {
         assert!(children(&graph, producer.hub) == producer.members, "producer {}", producer.number);
     }
     for object in contested {
-        let mut path = successors(Some(object), |&below| graph.get_parent(below).unwrap());
+        let mut path = successors(Some(object), |&below| graph.parent(below).unwrap());
         assert_eq!(path.nth(contested.len()), None, "{object} is in a cycle");
     }
 }

@@ -32,7 +32,7 @@ fn no_read_lands_inside_a_batch() {
         }
     });
     while !toggler.is_finished() {
-        assert_eq!(graph.get_parent(child), Ok(Some(parent)));
+        assert_eq!(graph.parent(child), Ok(Some(parent)));
     }
     toggler.join().unwrap();
 }

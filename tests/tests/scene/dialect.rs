@@ -97,9 +97,9 @@ fn limits_are_refused_at_once() {
 
     let huge = tempfile::NamedTempFile::new().unwrap();
     huge.as_file().set_len(SceneFile::MAX_BYTES + 1).unwrap();
-    let open = || assert_eq!(SceneFile::open(huge.path()).unwrap_err().kind(), SceneErrorKind::Limit);
+    let open = || assert_eq!(SceneFile::read(huge.path()).unwrap_err().kind(), SceneErrorKind::Limit);
     assert!(mirrorset_tests::measure_allocations(open).bytes_total < 10_000);
-    assert_eq!(SceneFile::open(huge.path().join("absent")).unwrap_err().kind(), SceneErrorKind::Io);
+    assert_eq!(SceneFile::read(huge.path().join("absent")).unwrap_err().kind(), SceneErrorKind::Io);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn coincident_points_do_not_split_forever() {
         let mut world = World::new();
         let mut octree = Stars::new(&mut world);
         let stars = world.spawn_batch((0..10_000).map(|number| star(at, f64::from(number % 7))));
-        octree.sync(&world).unwrap();
+        octree.update(&world).unwrap();
 
         let depth = paths(&octree).iter().map(Vec::len).max().unwrap();
         assert!(depth <= 53, "{depth} levels");
@@ -39,7 +39,7 @@ fn coincident_points_do_not_split_forever() {
         assert!(octree.nearest(DVec3::ONE).map(|(entity, _)| entity).eq(stars));
 
         world.clear();
-        octree.sync(&world).unwrap();
+        octree.update(&world).unwrap();
         assert!(octree.is_empty() && octree.root().is_none());
     }
 }
@@ -56,7 +56,7 @@ fn a_far_outlier_does_not_blur_the_rest() {
     let mut octree = Stars::new(&mut world);
     spawn_lattice(&mut world);
     world.spawn(star(DVec3::splat(1e18), 0.0));
-    octree.sync(&world).unwrap();
+    octree.update(&world).unwrap();
 
     let cells = paths(&octree).into_iter().map(|path| *path.last().unwrap());
     let small = cells.filter(|cell| (cell.max() - cell.min()).max_element() < 20.0);
@@ -73,7 +73,7 @@ fn the_root_shrinks_when_an_outlier_returns() {
         let stray = world.spawn(star(DVec3::ONE, magnitude));
         let widths = [1.0, far, 1.0].map(|x| {
             world.get_mut::<Position>(stray).unwrap().0.x = x;
-            octree.sync(&world).unwrap();
+            octree.update(&world).unwrap();
             octree.root().map(|root| root.max().x - root.min().x).unwrap()
         });
         assert!(widths[1] >= far.abs() && widths[2] <= 4.0 * widths[0], "{widths:?}");
@@ -86,7 +86,7 @@ fn a_star_exactly_at_the_limit_is_seen() {
     let mut world = World::new();
     let mut octree = Stars::new(&mut world);
     world.spawn(star(DVec3::X * 37.3, 1.7));
-    octree.sync(&world).unwrap();
+    octree.update(&world).unwrap();
     let limit = AbsoluteMagnitude(1.7).seen_from(37.3);
     let count = |limit| octree.visible(&Sight::brighter_than(DVec3::ZERO, limit)).len();
     assert_eq!([limit.next_down(), limit, f64::INFINITY, f64::NAN].map(count), [0, 1, 1, 0]);
@@ -97,12 +97,12 @@ fn unusable_numbers_are_listed_until_they_change() {
     let mut world = World::new();
     let mut octree = Stars::new(&mut world);
     let bad = [star(DVec3::NAN, 0.0), star(DVec3::INFINITY, 0.0), star(DVec3::ZERO, f64::NAN)].map(|s| world.spawn(s));
-    octree.sync(&world).unwrap();
+    octree.update(&world).unwrap();
     assert!(octree.is_empty() && octree.unplaced().eq(bad));
 
     world.insert(bad[0], star(DVec3::ZERO, 0.0)).unwrap();
     world.despawn(bad[1]).unwrap();
-    octree.sync(&world).unwrap();
+    octree.update(&world).unwrap();
     assert!(octree.len() == 1 && octree.unplaced().eq([bad[2]]));
 }
 
@@ -258,7 +258,7 @@ proptest! {
         let mut octree = Stars::new(&mut world);
         for (edits, look) in frames {
             edits.into_iter().for_each(|edit| apply(&mut world, edit));
-            octree.sync(&world).unwrap();
+            octree.update(&world).unwrap();
             let stars = world.query::<(Entity, &Position, &AbsoluteMagnitude)>();
             let stars = stars.iter().map(|(entity, at, &light)| (entity, (at.0, light))).collect();
             check_structure(&octree, &stars);

@@ -10,7 +10,7 @@ use crate::support::{edges, name_of};
 fn gaia_skys_own_files_load() {
     let folder = PathBuf::from(std::env::var_os("MIRRORSET_DATA").expect("MIRRORSET_DATA is set")).join("scenes");
     let names = ["locations-earth", "moons", "particles-body-coordinates", "planets", "sun"];
-    let files = names.map(|name| SceneFile::open(folder.join(name).with_extension("json")).unwrap());
+    let files = names.map(|name| SceneFile::read(folder.join(name).with_extension("json")).unwrap());
     let mut world = World::new();
     let scene = Schema::gaia_sky().load(&mut world, &files).unwrap();
     assert_eq!((scene.objects().len(), scene.warnings()), (290, &[][..]));

@@ -49,7 +49,7 @@ fn octree() -> Contender {
     let mut world = World::new();
     let mut octree = Octree::<Position, AbsoluteMagnitude>::new(&mut world);
     world.spawn_batch(stars());
-    octree.sync(&world).unwrap();
+    octree.update(&world).unwrap();
     enter(OURS, move |camera| {
         octree.visible(&Sight::brighter_than(camera, LIMIT)).iter().map(|seen| seen.entity.index()).collect()
     })

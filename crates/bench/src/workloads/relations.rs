@@ -114,7 +114,7 @@ impl<const BATCHED: bool> Queued<BATCHED> {
     fn new(capacity: Capacity) -> Self {
         let mut pool = Graph::with_capacity(capacity).expect("a thread can start").pool();
         let ids = (0..NODES).map(|node| pool.insert(node)).collect();
-        pool.graph().sync().expect("the graph is open");
+        pool.graph().wait_until_applied().expect("the graph is open");
         Self { pool, ids }
     }
 }
@@ -138,11 +138,11 @@ impl<const BATCHED: bool> SharedForest for Queued<BATCHED> {
     }
 
     fn wait_until_applied(&self) {
-        self.pool.graph().sync().expect("the graph is open");
+        self.pool.graph().wait_until_applied().expect("the graph is open");
     }
 
     fn parent(&self, node: usize) -> Option<usize> {
-        let parent = self.pool.graph().get_parent(self.ids[node]).expect("the object is alive")?;
+        let parent = self.pool.graph().parent(self.ids[node]).expect("the object is alive")?;
         self.pool.get(parent).copied()
     }
 }

@@ -18,13 +18,13 @@ const SLOTS_PER_ENTITY: usize = 16;
 
 /// Which entity each id in a file became.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Loaded {
+pub struct LoadedWorld {
     /// In order of the id in the file.
     pairs: Vec<(Entity, Entity)>,
     roots: Vec<Entity>,
 }
 
-impl Loaded {
+impl LoadedWorld {
     /// The entity that has this id in the file.
     pub fn get(&self, saved: Entity) -> Option<Entity> {
         self.pairs.binary_search_by_key(&saved, |&(saved, _)| saved).ok().map(|position| self.pairs[position].1)
@@ -59,7 +59,7 @@ impl SavedWorld {
     ///
     /// [`DataError::UnknownType`], [`DataError::UnknownVersion`], [`DataError::NoSavedForm`],
     /// [`DataError::BadValue`] or [`DataError::Malformed`], with the world unchanged.
-    pub fn load(&self, world: &mut World, registry: &Registry) -> Result<Loaded, DataError> {
+    pub fn load(&self, world: &mut World, registry: &Registry) -> Result<LoadedWorld, DataError> {
         let slots = self.ids.last().map_or(0, |last| last.index() as usize);
         if world.is_unused() && slots < FREE_SLOTS + SLOTS_PER_ENTITY * self.ids.len() {
             let staged = self.stage(registry, self.ids.clone(), |_| Entity::DANGLING)?;
@@ -79,7 +79,7 @@ impl SavedWorld {
     /// # Errors
     ///
     /// As [`SavedWorld::load`], or as [`SavedWorld::of`] for a type in the world that would be lost.
-    pub fn revert(&self, world: &mut World, registry: &Registry) -> Result<Loaded, DataError> {
+    pub fn revert(&self, world: &mut World, registry: &Registry) -> Result<LoadedWorld, DataError> {
         let schema = Schema::new(registry);
         Audit::default().check_saving(world, &schema)?;
         let survivors: Vec<_> = self.ids.iter().map(|&id| world.contains(id).then_some(id)).collect();
@@ -112,12 +112,12 @@ impl SavedWorld {
         world: &mut World,
         registry: &Registry,
         outside: fn(Entity) -> Entity,
-    ) -> Result<Loaded, DataError> {
+    ) -> Result<LoadedWorld, DataError> {
         let staged = world.spawn_prepared(self.ids.len(), |ids| self.stage(registry, ids.to_vec(), outside))?;
         Ok(self.add(world, staged))
     }
 
-    fn add(&self, world: &mut World, staged: Staged) -> Loaded {
+    fn add(&self, world: &mut World, staged: Staged) -> LoadedWorld {
         staged.batches.into_iter().for_each(|(_, batch)| batch.insert(world, &[]));
         for (links, families) in staged.relations {
             for (parent, children) in families {
@@ -127,10 +127,10 @@ impl SavedWorld {
         self.loaded(world, staged.ids)
     }
 
-    fn loaded(&self, world: &World, ids: Vec<Entity>) -> Loaded {
+    fn loaded(&self, world: &World, ids: Vec<Entity>) -> LoadedWorld {
         let roots =
             ids.iter().copied().filter(|&entity| world.hierarchy::<ChildOf>().parent(entity).is_none()).collect();
-        Loaded { pairs: self.ids.iter().copied().zip(ids).collect(), roots }
+        LoadedWorld { pairs: self.ids.iter().copied().zip(ids).collect(), roots }
     }
 
     fn stage(&self, registry: &Registry, ids: Vec<Entity>, outside: fn(Entity) -> Entity) -> Result<Staged, DataError> {

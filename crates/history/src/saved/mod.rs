@@ -10,4 +10,4 @@ mod print;
 
 pub use contents::{FORMAT_VERSION, SavedWorld};
 pub use duplicate::duplicate;
-pub use load::Loaded;
+pub use load::LoadedWorld;

@@ -13,7 +13,7 @@ use crate::mailbox::Mailbox;
 use crate::numbers::PoolNumbers;
 use crate::refusal::Refusals;
 use crate::sync::Stock;
-use crate::usage::{Activity, Capacity};
+use crate::usage::{Capacity, GraphStats};
 use crate::worker::{Meters, Worker};
 
 /// Parents and ordered children among the objects of any pools. Clones share one graph.
@@ -61,7 +61,7 @@ impl Graph {
 
     /// The most that the graph has used of each thing, to pass to [`Graph::with_capacity`] next time.
     ///
-    /// Like [`Graph::activity`], it does not wake the graph's thread and leaves out what is still queued.
+    /// Like [`Graph::stats`], it does not wake the graph's thread and leaves out what is still queued.
     pub fn peak(&self) -> Capacity {
         let Shared { mailbox, child_lists, meters, .. } = &*self.0;
         Capacity {
@@ -74,11 +74,11 @@ impl Graph {
         }
     }
 
-    /// What the graph has done so far. Call [`Graph::sync`] first to count what is still queued.
-    pub fn activity(&self) -> Activity {
+    /// What the graph has done so far. Call [`Graph::wait_until_applied`] first to count what is still queued.
+    pub fn stats(&self) -> GraphStats {
         let Shared { mailbox, meters, .. } = &*self.0;
         let sleeps = mailbox.queue.receiver_sleeps();
-        Activity {
+        GraphStats {
             applied: meters.applied.load(Relaxed),
             refused: meters.refused.load(Relaxed),
             stalls: mailbox.queue.sender_sleeps().begun + mailbox.batches.borrower_sleeps().begun,
@@ -127,6 +127,6 @@ impl Drop for Shared {
 
 impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Graph").field("closed", &self.is_closed()).field("activity", &self.activity()).finish()
+        f.debug_struct("Graph").field("closed", &self.is_closed()).field("stats", &self.stats()).finish()
     }
 }

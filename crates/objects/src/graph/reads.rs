@@ -7,9 +7,9 @@ use crate::refusal::Refusals;
 
 impl Graph {
     /// Whether the object is alive, in any pool, and the graph is open. It waits for the graph's
-    /// thread; the pool's owner can ask [`Pool::is`](crate::Pool::is), which does not.
-    pub fn is(&self, object: ObjectId) -> bool {
-        self.get_parent(object).is_ok()
+    /// thread; the pool's owner can ask [`Pool::contains`](crate::Pool::contains), which does not.
+    pub fn contains(&self, object: ObjectId) -> bool {
+        self.parent(object).is_ok()
     }
 
     /// The object's parent, once all that was queued earlier has been applied.
@@ -17,7 +17,7 @@ impl Graph {
     /// # Errors
     ///
     /// [`GraphError::NoSuchObject`] or [`GraphError::Closed`].
-    pub fn get_parent(&self, child: ObjectId) -> Result<Option<ObjectId>, GraphError> {
+    pub fn parent(&self, child: ObjectId) -> Result<Option<ObjectId>, GraphError> {
         match self.mailbox().ask(Question::Parent(child))? {
             Answer::Parent(parent) => Ok(parent),
             other => unreachable!("{other:?} is not a parent"),
@@ -29,7 +29,7 @@ impl Graph {
     /// # Errors
     ///
     /// [`GraphError::NoSuchObject`] or [`GraphError::Closed`].
-    pub fn get_children(&self, parent: ObjectId) -> Result<Children, GraphError> {
+    pub fn children(&self, parent: ObjectId) -> Result<Children, GraphError> {
         match self.mailbox().ask(Question::Children(parent))? {
             Answer::Children(children) => Ok(children),
             other => unreachable!("{other:?} is not a list of children"),
@@ -54,7 +54,7 @@ impl Graph {
     /// # Errors
     ///
     /// [`GraphError::Closed`].
-    pub fn sync(&self) -> Result<(), GraphError> {
+    pub fn wait_until_applied(&self) -> Result<(), GraphError> {
         self.mailbox().ask(Question::Sync).map(drop)
     }
 }

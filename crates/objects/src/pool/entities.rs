@@ -6,7 +6,7 @@ use crate::id::{ObjectId, PoolId};
 
 /// A world's entities as a pool, so that they can be parents and children of any objects.
 ///
-/// An entity joins when it is enrolled, and leaves at the first [`EntityPool::sync`] after its
+/// An entity joins when it is enrolled, and leaves at the first [`EntityPool::update`] after its
 /// despawn. Its links in the graph are apart from the world's own relations.
 ///
 /// ```
@@ -22,8 +22,8 @@ use crate::id::{ObjectId, PoolId};
 /// graph.set_parent(hum, entities.enroll(&world, ship)?)?;
 ///
 /// world.despawn(ship)?;
-/// entities.sync(&world)?;
-/// assert_eq!(graph.get_parent(hum)?, None);
+/// entities.update(&world)?;
+/// assert_eq!(graph.parent(hum)?, None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -46,14 +46,14 @@ impl Graph {
 }
 
 impl EntityPool {
-    /// The entity's object, which is made on the first call. It runs [`EntityPool::sync`] first.
+    /// The entity's object, which is made on the first call. It runs [`EntityPool::update`] first.
     ///
     /// # Errors
     ///
     /// [`WorldError::NoSuchEntity`] or [`WorldError::WrongWorld`].
     pub fn enroll(&mut self, world: &World, entity: Entity) -> Result<ObjectId, WorldError> {
         // The reader reports a despawn only if it has seen the entity alive.
-        self.sync(world)?;
+        self.update(world)?;
         if !world.contains(entity) {
             return Err(WorldError::NoSuchEntity(entity));
         }
@@ -70,7 +70,7 @@ impl EntityPool {
     /// # Errors
     ///
     /// [`WorldError::WrongWorld`] for a world other than the one that made the pool.
-    pub fn sync(&mut self, world: &World) -> Result<(), WorldError> {
+    pub fn update(&mut self, world: &World) -> Result<(), WorldError> {
         for (entity, _) in self.census.try_read(world)?.filter(|&(_, kind)| kind == ChangeKind::Removed) {
             if let Some(object) = self.objects.get_mut(entity.index() as usize).and_then(Option::take) {
                 self.entities.remove(object);
@@ -85,14 +85,14 @@ impl EntityPool {
         (self.entity(object) == Some(entity)).then_some(object)
     }
 
-    /// The object's entity, if [`EntityPool::is`] holds. Constant time.
+    /// The object's entity, if [`EntityPool::contains`] holds. Constant time.
     pub fn entity(&self, object: ObjectId) -> Option<Entity> {
         self.entities.get(object).copied()
     }
 
-    /// Whether the object is of this pool, and its entity was alive at the last sync.
-    pub fn is(&self, object: ObjectId) -> bool {
-        self.entities.is(object)
+    /// Whether the object is of this pool, and its entity was alive at the last update.
+    pub fn contains(&self, object: ObjectId) -> bool {
+        self.entities.contains(object)
     }
 
     /// What [`ObjectId::pool`] gives for this pool's objects.

@@ -59,7 +59,7 @@ impl<T> Pool<T> {
     }
 
     /// Takes an object out, at the cost of one queued write. It leaves its parent, and its children
-    /// become roots. Gives `None` unless [`Pool::is`] holds.
+    /// become roots. Gives `None` unless [`Pool::contains`] holds.
     pub fn remove(&mut self, object: ObjectId) -> Option<T> {
         let (_, value) = self.slots.get_mut(object.index())?.take_if(|(owner, _)| *owner == object)?;
         self.free.extend(object.successor());
@@ -70,11 +70,11 @@ impl<T> Pool<T> {
 
     /// Whether the object is alive and of this pool. Constant time; it never waits or panics.
     #[inline]
-    pub fn is(&self, object: ObjectId) -> bool {
+    pub fn contains(&self, object: ObjectId) -> bool {
         self.get(object).is_some()
     }
 
-    /// The object's value, if [`Pool::is`] holds. Constant time.
+    /// The object's value, if [`Pool::contains`] holds. Constant time.
     #[inline]
     pub fn get(&self, object: ObjectId) -> Option<&T> {
         let (owner, value) = self.slots.get(object.index())?.as_ref()?;

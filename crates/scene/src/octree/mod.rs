@@ -58,7 +58,7 @@ pub struct Octree<P = GlobalPosition, M = AbsoluteMagnitude> {
 }
 
 impl<P: Component + Located, M: Component + Luminous> Octree<P, M> {
-    /// An empty octree for this world. Its first [`Octree::sync`] takes in all that exists.
+    /// An empty octree for this world. Its first [`Octree::update`] takes in all that exists.
     pub fn new(world: &mut World) -> Self {
         Self {
             tree: Tree::default(),
@@ -74,7 +74,7 @@ impl<P: Component + Located, M: Component + Luminous> Octree<P, M> {
     /// # Errors
     ///
     /// [`WorldError::WrongWorld`] for a world other than the one that it was made for.
-    pub fn sync(&mut self, world: &World) -> Result<(), WorldError> {
+    pub fn update(&mut self, world: &World) -> Result<(), WorldError> {
         for reader in &mut self.readers {
             self.changed.extend(reader.try_read(world)?.map(|(entity, _)| entity));
         }
@@ -101,14 +101,14 @@ impl<P: Component + Located, M: Component + Luminous> Octree<P, M> {
         Ok(())
     }
 
-    /// Syncs, then gives [`Visible`] to what `sight` takes in and removes it from all else. Returns
+    /// Updates, then gives [`Visible`] to what `sight` takes in and removes it from all else. Returns
     /// how many are visible. A mark that is already right is not written, so readers hear nothing.
     ///
     /// Costs the search, and what was or is visible.
     ///
     /// # Errors
     ///
-    /// As [`Octree::sync`].
+    /// As [`Octree::update`].
     pub fn mark_visible(&mut self, world: &mut World, sight: &Sight) -> Result<usize, WorldError> {
         self.mark_visible_as::<()>(world, sight)
     }
@@ -117,9 +117,9 @@ impl<P: Component + Located, M: Component + Luminous> Octree<P, M> {
     ///
     /// # Errors
     ///
-    /// As [`Octree::sync`].
+    /// As [`Octree::update`].
     pub fn mark_visible_as<Tag: 'static>(&mut self, world: &mut World, sight: &Sight) -> Result<usize, WorldError> {
-        self.sync(world)?;
+        self.update(world)?;
         let seen = self.visible(sight);
         let count = seen.len();
         visible::mark::<Tag>(world, seen)?;
@@ -127,7 +127,7 @@ impl<P: Component + Located, M: Component + Luminous> Octree<P, M> {
     }
 }
 
-/// These answer for the world as it was at the last [`Octree::sync`].
+/// These answer for the world as it was at the last [`Octree::update`].
 impl<P, M> Octree<P, M> {
     /// What `sight` takes in. Costs the cells that could hold something visible.
     pub fn visible(&self, sight: &Sight) -> Vec<Seen> {
