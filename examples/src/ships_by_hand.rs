@@ -140,7 +140,7 @@ impl Bindings {
     fn despawn_touched(&mut self, world: &mut World) -> Outcome {
         for (id, model) in world.query::<(Entity, &Model)>().with::<Ship>() {
             let hull = self.game.find_from(model.0, "Hull").ok_or("a ship has no hull")?;
-            if !self.game.events(hull, Touched).is_empty() {
+            if !self.game.take_events(hull, Touched).is_empty() {
                 self.commands.despawn(id);
             }
         }

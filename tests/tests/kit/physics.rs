@@ -36,7 +36,7 @@ fn model_flies_to_its_goal_and_stops() {
 fn model_falls_out_of_the_world_unless_anchored_or_detached() {
     let (mut tree, mut physics) = (MockTree::new(), Physics::new());
     let [(loose, _), (anchored, part), (prefab, _)] = [(); 3].map(|()| add_model(&mut tree, Vec3::ZERO, None));
-    tree.set(part, Anchored, true).and(tree.detach(prefab)).unwrap();
+    tree.set(part, Anchored, true).and(tree.remove_parent(prefab)).unwrap();
     for height in [Some(-20.0), Some(-40.0), None] {
         physics.step(&mut tree, 1.0);
         assert_eq!(place_of(&tree, loose).map(|place| place.y), height);
@@ -53,7 +53,7 @@ fn touch_fires_once_on_each_side_and_not_within_a_model() {
     let neighbour = tree.create(Class::Part);
     tree.set_parent(neighbour, rock).unwrap();
     let touches = [(); 4].map(|()| {
-        let touches = [rock_part, ship_part].map(|part| tree.events(part, Touched).len());
+        let touches = [rock_part, ship_part].map(|part| tree.take_events(part, Touched).len());
         physics.step(&mut tree, 1.0);
         touches
     });

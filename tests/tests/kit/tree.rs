@@ -132,7 +132,7 @@ fn destroyed_or_detached_node_is_lost() {
     let (mut world, mut view, tasks) = two_tasks(MockHost::new());
     let (text, old) = (view.tree().to_string(), tasks.map(|task| view.find(task)));
     view.tree_mut().destroy(old[0]);
-    view.tree_mut().detach(old[1]).unwrap();
+    view.tree_mut().remove_parent(old[1]).unwrap();
     view.settle(&mut world).unwrap();
     assert!(!old.iter().any(|&instance| view.tree().contains(instance)));
     assert_eq!((view.tree().to_string(), view.tree().instance_count()), (text, 5));
@@ -144,12 +144,12 @@ fn node_goes_and_returns_with_the_hosts_own_folder() {
     let (row, root) = (view.find(wash), view.tree().root());
     let folder = add_child(view.tree_mut(), root, "folder");
     view.tree_mut().set_parent(row, folder).unwrap();
-    view.tree_mut().detach(folder).unwrap();
+    view.tree_mut().remove_parent(folder).unwrap();
     view.tree_mut().set_parent(folder, root).unwrap();
     view.settle(&mut world).unwrap();
     assert_eq!(view.find("folder/wash"), row);
 
-    view.tree_mut().detach(folder).unwrap();
+    view.tree_mut().remove_parent(folder).unwrap();
     assert_oracle(&mut view, &mut world);
     assert_ne!(view.find("list/wash"), row);
 }

@@ -145,7 +145,7 @@ fn host_reparenting_is_not_a_loss() {
     let tree = scene.view.tree_mut();
     let backpack = tree.create("backpack");
     tree.set_parent(backpack, tree.root()).unwrap();
-    tree.detach(instance).unwrap();
+    tree.remove_parent(instance).unwrap();
     tree.set_parent(instance, backpack).unwrap();
     assert!(scene.frame().is_empty());
     assert_eq!(scene.world.get::<Label>(entity).unwrap().0, "a");

@@ -15,5 +15,5 @@ pub use key::{Data, Event, Prop, Property, Signal, same};
 pub(crate) use node::NodeKey;
 pub use node::{NodeId, NodeMap, PushId};
 pub(crate) use report::{News, Receiver};
-pub use report::{Report, ReportQueue, Sink};
+pub use report::{ReportQueue, Sink};
 pub use traits::{Cause, ChildOrder, Get, Host, Listen, Set};

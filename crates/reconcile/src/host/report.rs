@@ -42,7 +42,7 @@ pub(crate) trait Receiver {
 
 /// One call to a [`Sink`], kept for later.
 #[derive(Debug)]
-pub struct Report {
+struct Report {
     news: News<Box<dyn AnyData>>,
     as_of: Option<PushId>,
 }
@@ -118,7 +118,7 @@ impl<'a> Sink<'a> {
     }
 
     /// Passes on a report that was kept.
-    pub fn replay(&mut self, report: &Report) {
+    fn replay(&mut self, report: &Report) {
         self.send(report.news.map(|data| &**data), report.as_of.or(self.as_of));
     }
 

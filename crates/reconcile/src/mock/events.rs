@@ -10,7 +10,7 @@ pub(super) struct Inbox {
 
 impl<K: Data> MockTree<K> {
     /// Fires an event at an instance, and says whether anything was listening: a view, or a system
-    /// that calls [`MockTree::events`].
+    /// that calls [`MockTree::take_events`].
     pub fn fire<E: Event>(&mut self, instance: Instance, event: E, payload: E::Payload) -> bool {
         let listens = |candidate: &Instance| {
             self.objects.get(candidate.0).is_some_and(|object| {
@@ -37,7 +37,7 @@ impl<K: Data> MockTree<K> {
     ///
     /// The first call starts listening. That stops by itself when the instance is destroyed, or when
     /// a [frame ends](MockTree::end_frame) without a call.
-    pub fn events<E: Event>(&mut self, instance: Instance, event: E) -> Vec<E::Payload> {
+    pub fn take_events<E: Event>(&mut self, instance: Instance, event: E) -> Vec<E::Payload> {
         let Some(object) = self.objects.get_mut(instance.0) else { return Vec::new() };
         let Some(inbox) = object.inboxes.iter_mut().find(|inbox| inbox.key.equals(&event)) else {
             object.inboxes.push(Inbox { key: Box::new(event), payloads: Vec::new(), asked_this_frame: true });
@@ -47,14 +47,14 @@ impl<K: Data> MockTree<K> {
         inbox.payloads.drain(..).filter_map(|payload| payload.downcast().cloned()).collect()
     }
 
-    /// Drops the queues that [`MockTree::events`] was not asked for since the last call of this.
+    /// Drops the queues that [`MockTree::take_events`] was not asked for since the last call of this.
     pub fn end_frame(&mut self) {
         for object in self.objects.values_mut() {
             object.inboxes.retain_mut(|inbox| std::mem::take(&mut inbox.asked_this_frame));
         }
     }
 
-    /// How many listeners there are on all instances, of views and of [`MockTree::events`].
+    /// How many listeners there are on all instances, of views and of [`MockTree::take_events`].
     pub fn listener_count(&self) -> usize {
         self.objects.values().map(|object| object.listened.len() + object.inboxes.len()).sum()
     }

@@ -148,7 +148,7 @@ impl<K: Data> MockTree<K> {
     /// # Errors
     ///
     /// If it has been destroyed, or is the root.
-    pub fn detach(&mut self, instance: Instance) -> Result<(), MockError> {
+    pub fn remove_parent(&mut self, instance: Instance) -> Result<(), MockError> {
         self.check_movable(instance)?;
         self.links.unlink(instance.index());
         self.report_move(instance);

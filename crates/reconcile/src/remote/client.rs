@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::sync::{Arc, mpsc};
 use std::{fmt, mem};
 
-use super::link::{Disconnected, Link};
+use super::link::{Link, RemoteError};
 use super::outbox::Outbox;
 use super::site::Site;
 use crate::host::{
@@ -11,7 +11,7 @@ use crate::host::{
 };
 
 /// One push being applied, and one ready to follow it.
-const DEFAULT_LAG: usize = 2;
+const DEFAULT_LAG_LIMIT: usize = 2;
 
 /// Stands in for a host `H` on another thread. It has all of `H`'s properties and events, and is
 /// `Send` even if `H` is not. Get one from [`Remote::spawn`] or [`Server::new`](super::Server::new).
@@ -22,7 +22,7 @@ const DEFAULT_LAG: usize = 2;
 pub struct Remote<H> {
     /// In a cell because questions travel through it too.
     outbox: RefCell<Outbox<H>>,
-    most_lag: usize,
+    lag_limit: usize,
     link: Arc<Link>,
     applied: PushId,
     has_reported_end: bool,
@@ -34,7 +34,7 @@ impl<H: Host> Remote<H> {
     pub(super) fn new(host: &H, link: Arc<Link>, outbox: Outbox<H>) -> Self {
         Self {
             outbox: RefCell::new(outbox),
-            most_lag: DEFAULT_LAG,
+            lag_limit: DEFAULT_LAG_LIMIT,
             link,
             applied: PushId::default(),
             has_reported_end: false,
@@ -46,8 +46,8 @@ impl<H: Host> Remote<H> {
     /// Makes each push wait until at most this many are unapplied, unless the server is on the same
     /// thread. The default is 2. With 0 the host keeps in lockstep, so that a
     /// [settle](crate::View::settle) or the [oracle](crate::testing::check_oracle) sees all it does.
-    pub fn set_most_lag(&mut self, pushes: usize) {
-        self.most_lag = pushes;
+    pub fn set_lag_limit(&mut self, pushes: usize) {
+        self.lag_limit = pushes;
     }
 
     /// How many pushes the host has yet to apply. To go on without ever waiting, push only while
@@ -61,7 +61,7 @@ impl<H: Host> Remote<H> {
     /// # Errors
     ///
     /// Why it has gone.
-    pub fn status(&self) -> Result<(), Disconnected> {
+    pub fn status(&self) -> Result<(), RemoteError> {
         self.link.status()
     }
 
@@ -70,20 +70,20 @@ impl<H: Host> Remote<H> {
     /// # Errors
     ///
     /// If the server has gone, or is on this thread.
-    pub fn sync(&self) -> Result<(), Disconnected> {
+    pub fn wait_until_applied(&self) -> Result<(), RemoteError> {
         self.call(|_| ())
     }
 
-    /// Runs a closure on the host's thread, after every push so far, and waits as [`Remote::sync`] does.
+    /// Runs a closure on the host's thread, after every push so far, and waits as [`Remote::wait_until_applied`] does.
     ///
     /// # Errors
     ///
-    /// As [`Remote::sync`]. A panic in the closure ends the server.
-    pub fn call<R: Send + 'static>(&self, call: impl FnOnce(&mut H) -> R + Send + 'static) -> Result<R, Disconnected> {
+    /// As [`Remote::wait_until_applied`]. A panic in the closure ends the server.
+    pub fn call<R: Send + 'static>(&self, call: impl FnOnce(&mut H) -> R + Send + 'static) -> Result<R, RemoteError> {
         self.status()?;
         let mut outbox = self.outbox.borrow_mut();
         if outbox.shares_thread() {
-            return Err(Disconnected::SameThread);
+            return Err(RemoteError::SameThread);
         }
         let (reply, answer) = mpsc::channel();
         outbox.patch.add(move |site| drop(reply.send(call(&mut site.host))));
@@ -147,7 +147,7 @@ impl<H: Host> Host for Remote<H> {
     }
 
     fn commit(&mut self) -> HostResult {
-        self.outbox.get_mut().send(self.most_lag).map_err(HostError::new)
+        self.outbox.get_mut().send(self.lag_limit).map_err(HostError::new)
     }
 
     fn wants_causes(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::host::{PushId, ReportQueue};
 /// The other end of a remote host's connection has gone, or cannot answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Disconnected {
+pub enum RemoteError {
     /// It was dropped.
     Closed,
     /// It panicked. The message is known if the host did so inside a call from its server.
@@ -20,7 +20,7 @@ pub enum Disconnected {
     SameThread,
 }
 
-impl fmt::Display for Disconnected {
+impl fmt::Display for RemoteError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Closed => f.write_str("the other end of the remote host has shut down"),
@@ -33,7 +33,7 @@ impl fmt::Display for Disconnected {
     }
 }
 
-impl Error for Disconnected {}
+impl Error for RemoteError {}
 
 /// All that one poll of the host gave. It travels whole, since a report can cancel one before it.
 pub(super) struct Bulletin {
@@ -45,24 +45,24 @@ pub(super) struct Bulletin {
 pub(super) struct Link {
     pub(super) bulletins: SegQueue<Bulletin>,
     /// Why the end that went first did. It says so before it drops its channels.
-    ended: OnceLock<Disconnected>,
+    ended: OnceLock<RemoteError>,
 }
 
 impl Link {
-    pub(super) fn end(&self, reason: Disconnected) {
+    pub(super) fn end(&self, reason: RemoteError) {
         self.ended.get_or_init(|| reason);
     }
 
     pub(super) fn end_on_drop(&self) {
-        self.end(if thread::panicking() { Disconnected::Panicked(None) } else { Disconnected::Closed });
+        self.end(if thread::panicking() { RemoteError::Panicked(None) } else { RemoteError::Closed });
     }
 
-    pub(super) fn status(&self) -> Result<(), Disconnected> {
+    pub(super) fn status(&self) -> Result<(), RemoteError> {
         self.ended.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Why a channel has closed.
-    pub(super) fn reason(&self) -> Disconnected {
-        self.status().err().unwrap_or(Disconnected::Closed)
+    pub(super) fn reason(&self) -> RemoteError {
+        self.status().err().unwrap_or(RemoteError::Closed)
     }
 }

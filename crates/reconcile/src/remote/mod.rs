@@ -20,5 +20,5 @@ mod server;
 mod spawn;
 
 pub use client::Remote;
-pub use link::Disconnected;
+pub use link::RemoteError;
 pub use server::Server;

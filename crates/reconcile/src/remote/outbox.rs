@@ -2,7 +2,7 @@ use std::mem;
 use std::sync::{Arc, mpsc};
 use std::thread::{self, ThreadId};
 
-use super::link::{Disconnected, Link};
+use super::link::{Link, RemoteError};
 use super::patch::Patch;
 
 /// The view's end of the round that patches make.
@@ -41,12 +41,12 @@ impl<H> Outbox<H> {
         self.in_flight
     }
 
-    /// Sends the patch, and waits until at most `most_lag` are out, unless that would be for ever.
-    pub(super) fn send(&mut self, most_lag: usize) -> Result<(), Disconnected> {
+    /// Sends the patch, and waits until at most `lag_limit` are out, unless that would be for ever.
+    pub(super) fn send(&mut self, lag_limit: usize) -> Result<(), RemoteError> {
         let patch = mem::replace(&mut self.patch, self.spares.pop().unwrap_or_default());
         self.to_server.send(patch).map_err(|_| self.link.reason())?;
         self.in_flight += 1;
-        while self.lag() > most_lag && !self.shares_thread() {
+        while self.lag() > lag_limit && !self.shares_thread() {
             let spent = self.from_server.recv().map_err(|_| self.link.reason())?;
             self.take_back(spent);
         }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use super::Remote;
-use super::link::Disconnected;
+use super::link::RemoteError;
 use super::service::Service;
 use crate::host::Host;
 
@@ -49,7 +49,7 @@ impl<H: Host> Server<H> {
     /// # Errors
     ///
     /// If the remote has gone and all that it sent is applied.
-    pub fn apply(&mut self) -> Result<usize, Disconnected> {
+    pub fn apply(&mut self) -> Result<usize, RemoteError> {
         self.service_mut().serve(None)
     }
 
@@ -58,13 +58,13 @@ impl<H: Host> Server<H> {
     /// # Errors
     ///
     /// As [`Server::apply`].
-    pub fn wait(&mut self, timeout: Duration) -> Result<usize, Disconnected> {
+    pub fn wait(&mut self, timeout: Duration) -> Result<usize, RemoteError> {
         self.service_mut().serve(Some(timeout))
     }
 
     /// Serves until the remote has gone, and says why it did. This suits a host that does nothing
     /// by itself, since it is polled only when the remote sends something.
-    pub fn run(&mut self) -> Disconnected {
+    pub fn run(&mut self) -> RemoteError {
         loop {
             if let Err(reason) = self.wait(Duration::MAX) {
                 return reason;

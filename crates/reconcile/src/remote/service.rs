@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, TryRecvError};
 use std::time::Duration;
 
 use super::Remote;
-use super::link::{Bulletin, Disconnected, Link};
+use super::link::{Bulletin, Link, RemoteError};
 use super::outbox::Outbox;
 use super::patch::Patch;
 use super::site::Site;
@@ -52,7 +52,7 @@ impl<H: Host> Service<H> {
         }
     }
 
-    pub(super) fn serve(&mut self, timeout: Option<Duration>) -> Result<usize, Disconnected> {
+    pub(super) fn serve(&mut self, timeout: Option<Duration>) -> Result<usize, RemoteError> {
         // Held out here, so that a panic closes them only after its message is on record.
         let mut channels = self.channels.take().ok_or_else(|| self.link.reason())?;
         match catch_unwind(AssertUnwindSafe(|| self.serve_on(&mut channels, timeout))) {
@@ -62,13 +62,13 @@ impl<H: Host> Service<H> {
             }
             Err(panic) => {
                 self.announce(self.announced);
-                self.link.end(Disconnected::Panicked(message_of(&*panic)));
+                self.link.end(RemoteError::Panicked(message_of(&*panic)));
                 resume_unwind(panic)
             }
         }
     }
 
-    fn serve_on(&mut self, channels: &mut Channels<H>, timeout: Option<Duration>) -> Result<usize, Disconnected> {
+    fn serve_on(&mut self, channels: &mut Channels<H>, timeout: Option<Duration>) -> Result<usize, RemoteError> {
         self.retry_destroys();
         self.report();
         let first = match timeout {

@@ -16,6 +16,7 @@ pub enum Lost {
     /// Leave the entity without nodes until it stops matching, or [`View::remount`](crate::View::remount).
     StayUnmounted,
     /// Run a handler, then remount if the entity still matches. Make one with [`Lost::run`].
+    #[non_exhaustive]
     Run(Rc<dyn Fn(&mut Context<'_>)>),
 }
 

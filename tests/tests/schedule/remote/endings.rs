@@ -3,7 +3,7 @@ use std::thread;
 
 use insta::assert_snapshot;
 use mirrorset::prelude::*;
-use mirrorset::reconcile::remote::{Disconnected, Remote, Server};
+use mirrorset::reconcile::remote::{Remote, RemoteError, Server};
 use mirrorset::reconcile::{Inspect, Rule, Template};
 
 use super::fixture::*;
@@ -12,13 +12,13 @@ use crate::support::*;
 #[test]
 fn host_panic_reaches_a_waiting_push_and_the_next_pull() {
     let (mut world, (mut remote, thread)) = (World::new(), threaded(Strict::default));
-    remote.set_most_lag(0);
+    remote.set_lag_limit(0);
     let mut view = view_over(&mut world, remote);
     view.add(&mut world, Rule::once(Template::new("bomb"))).unwrap();
     for error in [view.push(&world).unwrap_err(), view.pull(&mut world).unwrap_err()] {
         assert!(error.to_string().contains("the remote host panicked: ") && error.to_string().contains("it went off"));
     }
-    assert!(matches!(view.host().sync(), Err(Disconnected::Panicked(Some(_)))));
+    assert!(matches!(view.host().wait_until_applied(), Err(RemoteError::Panicked(Some(_)))));
     assert!(thread.join().is_err());
 }
 
@@ -31,7 +31,7 @@ fn server_that_outlives_a_panic_still_ends_the_connection() {
         server.apply()
     };
     let (remote, thread) = Remote::spawn(Strict::default, survive).unwrap();
-    let reason = Disconnected::Panicked(Some("in a call".into()));
+    let reason = RemoteError::Panicked(Some("in a call".into()));
     assert_eq!(remote.call::<()>(|_| panic!("in a call")), Err(reason.clone()));
     resume.send(()).unwrap();
     assert_eq!(thread.join().unwrap(), Err(reason));
@@ -57,7 +57,7 @@ fn last_reports_come_before_the_news_that_the_server_has_gone() {
     assert_eq!(rig.server.into_host().node_count(), 2);
     assert_eq!(rig.view.pull(&mut rig.world).unwrap_err().faults.len(), 1);
     assert_eq!(rig.world.get::<Clicks>(rig.unit).unwrap().0, [9]);
-    assert_eq!(rig.view.host().status(), Err(Disconnected::Closed));
+    assert_eq!(rig.view.host().status(), Err(RemoteError::Closed));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn server_applies_all_that_a_closed_view_sent() {
     let mut rig = Rig::new();
     rig.write(2);
     drop(rig.view.close().unwrap());
-    assert_eq!((rig.server.apply(), rig.server.apply()), (Ok(2), Err(Disconnected::Closed)));
+    assert_eq!((rig.server.apply(), rig.server.apply()), (Ok(2), Err(RemoteError::Closed)));
     assert_eq!(rig.server.host().node_count(), 0);
 }
 
@@ -91,7 +91,7 @@ fn panic_beside_the_world_wakes_the_server() {
         view.push(&world).unwrap();
         panic!("in a system");
     });
-    assert_eq!((server.run(), server.host().node_count()), (Disconnected::Panicked(None), 2));
+    assert_eq!((server.run(), server.host().node_count()), (RemoteError::Panicked(None), 2));
     assert!(worker.join().is_err());
 }
 
@@ -99,7 +99,7 @@ fn panic_beside_the_world_wakes_the_server() {
 fn remote_never_waits_for_its_own_thread() {
     let mut rig = Rig::new();
     (2..10).for_each(|level| rig.write(level));
-    assert_eq!(rig.view.host().sync(), Err(Disconnected::SameThread));
+    assert_eq!(rig.view.host().wait_until_applied(), Err(RemoteError::SameThread));
     assert_eq!(rig.server.apply(), Ok(8));
 }
 

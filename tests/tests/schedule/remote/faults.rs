@@ -112,7 +112,7 @@ fn check_history(steps: Vec<Step>, order: ChildOrder, refuses: Vec<usize>) {
         server.run()
     };
     let (mut remote, _thread) = Remote::spawn(move || Strict::with_order(order), serve).unwrap();
-    remote.set_most_lag(usize::MAX);
+    remote.set_lag_limit(usize::MAX);
     let on_server = move |errand: Errand| errands.send(errand).map(|()| finished.recv().unwrap()).unwrap();
     let mut world = World::new();
     let mut view = view_over(&mut world, remote);
@@ -139,12 +139,12 @@ fn check_history(steps: Vec<Step>, order: ChildOrder, refuses: Vec<usize>) {
         }
     }
     drop(on_server);
-    view.host_mut().set_most_lag(0);
-    view.host().sync().unwrap();
+    view.host_mut().set_lag_limit(0);
+    view.host().wait_until_applied().unwrap();
     assert!((0..3).any(|_| view.settle(&mut world).is_ok()), "a healthy host still causes faults");
     assert_eq!(view.drafts().count(), 0);
     let (mut fresh, _thread) = threaded(move || Strict::with_order(order));
-    fresh.set_most_lag(0);
+    fresh.set_lag_limit(0);
     check_oracle(&mut view, &mut world, fresh).unwrap();
 }
 

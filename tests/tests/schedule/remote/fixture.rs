@@ -4,7 +4,7 @@ use std::thread::JoinHandle;
 
 use mirrorset::prelude::*;
 use mirrorset::reconcile::mock::{Instance, MockHost};
-use mirrorset::reconcile::remote::{Disconnected, Remote, Server};
+use mirrorset::reconcile::remote::{Remote, RemoteError, Server};
 use mirrorset::reconcile::{
     ChildOrder, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen, NodeId, Prop, Property, PushId,
     Rule, Set, Signal, Sink, Template, View,
@@ -169,7 +169,7 @@ pub fn view_over<H: Host<Kind = &'static str> + Get<Prop<u32>> + Listen<Signal<u
 }
 
 /// A remote whose host has a thread of its own.
-pub fn threaded(make_host: impl FnOnce() -> Strict + Send + 'static) -> (Remote<Strict>, JoinHandle<Disconnected>) {
+pub fn threaded(make_host: impl FnOnce() -> Strict + Send + 'static) -> (Remote<Strict>, JoinHandle<RemoteError>) {
     Remote::spawn(make_host, |mut server| server.run()).unwrap()
 }
 

@@ -19,7 +19,7 @@ use crate::support::*;
 fn remote_host_conforms() {
     for order in [ChildOrder::Positional, ChildOrder::AppendOnly, ChildOrder::Unordered] {
         Conformance::new(move || threaded(move || Strict::with_order(order)).0, "list", "item", LEVEL, [1, 2])
-            .step(|remote| remote.sync().unwrap())
+            .step(|remote| remote.wait_until_applied().unwrap())
             .event(CLICK, |remote, node| remote.call(move |host| host.click(node, 0)).unwrap())
             .edit(LEVEL, [3, 4], |remote, node, &level| remote.call(move |host| host.edit(node, level)).unwrap())
             .loss(|remote, node| remote.call(move |host| host.lose(node)).unwrap())
@@ -156,7 +156,7 @@ fn patches_are_recycled() {
 #[test]
 fn pull_and_push_are_exclusive_systems_around_parallel_ones() {
     let (mut world, (mut remote, _thread)) = (World::new(), threaded(Strict::default));
-    remote.set_most_lag(0);
+    remote.set_lag_limit(0);
     let view = Rc::new(RefCell::new(view_over(&mut world, remote)));
     let (puller, pusher) = (Rc::clone(&view), Rc::clone(&view));
     let pull = move |world: &mut World| puller.borrow_mut().pull(world).map(drop);
