@@ -95,15 +95,25 @@ impl Rows {
         }
     }
 
-    /// Removes `owner`'s row by moving the last one into its place.
+    /// Removes an entity's row, if it has one, by moving the last into its place. Returns the row.
     #[inline]
-    pub(crate) fn swap_remove(&mut self, row: usize, owner: Entity) {
-        *self.slot_mut(owner) = Slot::default();
+    pub(crate) fn swap_remove(&mut self, entity: Entity) -> Option<usize> {
+        let index = entity.index() as usize;
+        let slot = match self.flat.get_mut(index) {
+            Some(slot) => slot,
+            None => {
+                std::hint::cold_path();
+                &mut self.pages.get_mut(index / PAGE_SLOTS)?.as_mut()?[index % PAGE_SLOTS]
+            }
+        };
+        let row = slot.row_of(entity)?;
+        *slot = Slot::default();
         let last = self.owners.pop().expect("the row exists");
         if let Some(vacated) = self.owners.get_mut(row) {
             *vacated = last;
             self.point(last, row);
         }
+        Some(row)
     }
 
     pub(crate) fn swap(&mut self, a: usize, b: usize) {

@@ -137,9 +137,8 @@ impl<T> PlainColumn<'_, T> {
 
     #[inline]
     pub(crate) fn take(&mut self, entity: Entity) -> Option<T> {
-        let row = self.rows.find(entity)?;
+        let row = self.rows.swap_remove(entity)?;
         self.records.toggle_column(entity, self.column);
-        self.rows.swap_remove(row, entity);
         Some(self.items.swap_remove(row))
     }
 }

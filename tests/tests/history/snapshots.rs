@@ -67,7 +67,7 @@ fn a_revived_entity_nets_out_and_a_reissued_id_does_not() {
 
     snapshot.restore(&mut world).unwrap();
     assert_eq!(named(&mut world, "rock"), ship);
-    let expected = [(old, ChangeKind::Changed), (ship, ChangeKind::Removed), (ship, ChangeKind::Added)];
+    let expected = [(ship, ChangeKind::Removed), (old, ChangeKind::Changed), (ship, ChangeKind::Added)];
     assert_eq!(news(&mut reader, &world), expected);
 }
 

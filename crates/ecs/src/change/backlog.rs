@@ -1,5 +1,5 @@
+use super::Owners;
 use crate::entity::Entity;
-use crate::rows::Rows;
 
 /// A backlog this short is not worth compacting.
 const COMPACTION_FLOOR: usize = 64;
@@ -56,20 +56,20 @@ impl<Old> Backlog<Old> {
 
     /// The journal must be empty: this forgets entities that came and went, and a removal that
     /// arrived afterwards would pass for that of an entity which the reader had seen.
-    pub(super) fn compact_if_long(&mut self, rows: &Rows) {
+    pub(super) fn compact_if_long(&mut self, owners: Owners<'_>) {
         // Doubling keeps compaction amortised, and memory in proportion to the entities.
         if self.may_repeat && self.records.len() > 2 * self.len_when_compact + COMPACTION_FLOOR {
-            self.compact(rows);
+            self.compact(owners);
         }
     }
 
-    /// Moves one record for each entity into `out`, which must be empty.
-    pub(super) fn drain_into(&mut self, rows: &Rows, out: &mut Vec<Record<Old>>) {
+    /// Takes one record for each entity.
+    pub(super) fn drain(&mut self, owners: Owners<'_>) -> impl Iterator<Item = Record<Old>> {
         if self.may_repeat {
-            self.compact(rows);
+            self.compact(owners);
         }
         self.len_when_compact = 0;
-        out.append(&mut self.records);
+        self.records.drain(..)
     }
 
     pub(super) fn sever(&mut self, is_severed: &dyn Fn(Entity) -> bool) {
@@ -80,7 +80,7 @@ impl<Old> Backlog<Old> {
         }
     }
 
-    fn compact(&mut self, rows: &Rows) {
+    fn compact(&mut self, owners: Owners<'_>) {
         if cfg!(target_family = "wasm") {
             // This shares its code among all types of record, which makes a page smaller.
             self.records.sort_by_cached_key(|record| record.entity);
@@ -88,7 +88,7 @@ impl<Old> Backlog<Old> {
             self.records.sort_by_key(|record| record.entity);
         }
         self.records.dedup_by_key(|record| record.entity);
-        self.records.retain(|record| record.standing != Standing::Unseen || rows.find(record.entity).is_some());
+        self.records.retain(|record| record.standing != Standing::Unseen || owners.find(record.entity).is_some());
         self.may_repeat = false;
         self.len_when_compact = self.records.len();
     }

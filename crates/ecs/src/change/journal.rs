@@ -2,7 +2,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use super::marks::Marks;
-use super::unread::{Span, word_masks};
+use super::span::{Span, word_masks};
+use super::{Owners, Unread};
 use crate::entity::Entity;
 use crate::rows::Rows;
 
@@ -35,7 +36,7 @@ impl<T> Journal<T> {
     pub(crate) fn absorb(&self, fork: &Self, rows: &Rows) {
         let was_clean = |(owner, _): &mut (Entity, T)| rows.find(*owner).is_some_and(|row| !self.marks.is_dirty(row));
         self.old_values.borrow_mut().extend(fork.old_values.borrow_mut().extract_if(.., was_clean));
-        fork.for_each_span(|span| self.marks.mark_in_word(span.word as usize, span.dirty));
+        fork.for_each_span(|span| self.marks.mark_in_word(span.word, span.dirty));
     }
 
     /// Notes a write that is about to happen.
@@ -67,18 +68,28 @@ impl<T> Journal<T> {
     }
 
     #[inline]
-    pub(crate) fn note_added(&mut self, rows: Range<usize>) {
-        self.marks.mark_added(rows);
+    pub(crate) fn note_added(&mut self, row: usize) {
+        self.marks.mark_added(row);
+    }
+
+    pub(crate) fn note_all_added(&mut self, rows: Range<usize>) {
+        self.marks.mark_all_added(rows);
+    }
+
+    /// Notes that `owner` lost its row, which is now empty.
+    #[inline]
+    pub(super) fn note_vacated(&mut self, row: usize, owner: Entity) {
+        let (_, added) = self.marks.take(row);
+        if !added {
+            self.removed.push(owner);
+        }
     }
 
     /// Notes that `row` went and `last` took its place. Hands the value back unless a reader needs it.
     #[inline]
     pub(crate) fn note_removed(&mut self, row: usize, last: usize, owner: Entity, value: T) -> Option<T> {
         let unwanted = self.offer_old(row, owner, value);
-        let (_, added) = self.marks.take(row);
-        if !added {
-            self.removed.push(owner);
-        }
+        self.note_vacated(row, owner);
         let moved = self.marks.take(last);
         self.marks.put(row, moved);
         unwanted
@@ -92,13 +103,13 @@ impl<T> Journal<T> {
 
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.marks.is_empty() && self.removed.is_empty()
+        self.removed.is_empty() && self.marks.is_empty()
     }
 
     /// Turns each removal that was followed by an insertion into one plain write.
-    pub(super) fn net_out_reinsertions(&mut self, rows: &Rows) {
+    pub(super) fn net_out_reinsertions(&mut self, owners: Owners<'_>) {
         self.removed.retain(|&entity| {
-            let Some(row) = rows.find(entity) else { return true };
+            let Some(row) = owners.find(entity) else { return true };
             self.marks.take(row);
             self.marks.mark(row);
             false
@@ -109,10 +120,10 @@ impl<T> Journal<T> {
         &self.removed
     }
 
-    /// Moves the marks into `spans`, and forgets the removals.
-    pub(super) fn drain_marks(&mut self, spans: &mut Vec<Span>) {
-        self.marks.drain_into(spans);
-        self.removed.clear();
+    /// Moves the marks and the removals into `unread`.
+    pub(super) fn drain_into(&mut self, unread: &mut Unread) {
+        self.marks.drain_into(&mut unread.spans);
+        unread.removed.append(&mut self.removed);
     }
 
     pub(super) fn for_each_span(&self, visit: impl FnMut(Span)) {

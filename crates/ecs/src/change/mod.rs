@@ -4,15 +4,20 @@
 //! read empties the journal into the backlog of every other reader, so each keeps its own position.
 
 mod backlog;
+mod census;
 mod guard;
 mod journal;
 mod marks;
+mod owners;
+mod span;
 mod tracker;
 mod unread;
 
 pub(crate) use backlog::{Record, Standing};
+pub(crate) use census::Census;
 pub use guard::Mut;
 pub(crate) use journal::Journal;
+pub(crate) use owners::Owners;
+pub use span::ChangeKind;
 pub(crate) use tracker::{Subscription, Tracker};
-pub use unread::ChangeKind;
 pub(crate) use unread::{Unread, UnreadIter};

@@ -39,6 +39,17 @@ impl Records {
         Some(Entity::new(index, generation))
     }
 
+    /// One past the highest slot that has had an owner.
+    pub(crate) fn extent(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// A bit for each slot that has an owner, 64 to a word.
+    pub(crate) fn occupancy(&self) -> impl Iterator<Item = u64> {
+        let word = |slots: &[Record]| slots.iter().rfold(0, |word, slot| word << 1 | u64::from(slot.generation != 0));
+        self.slots.chunks(u64::BITS as usize).map(word)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = Entity> {
         (0..self.slots.len() as u32).filter_map(|index| self.owner(index))
     }
@@ -46,10 +57,14 @@ impl Records {
     #[inline]
     pub(crate) fn activate(&mut self, entity: Entity) {
         let index = entity.index() as usize;
-        if index >= self.slots.len() {
-            self.slots.resize(index + 1, Record::default());
+        let record = Record { generation: entity.generation(), columns: 0 };
+        match self.slots.get_mut(index) {
+            Some(slot) => *slot = record,
+            None => {
+                self.slots.resize(index, Record::default());
+                self.slots.push(record);
+            }
         }
-        self.slots[index].generation = entity.generation();
         self.alive += 1;
     }
 

@@ -69,14 +69,14 @@ impl<T: Component> ChangeReader<T> {
         Self { untyped: world.source_reader(source), values: PhantomData }
     }
 
-    /// The changes since the last read. They all count as read, even if the iterator is dropped.
+    /// The changes since the last read, removals first. They all count as read, even if the iterator is dropped.
     ///
     /// # Panics
     ///
     /// For a world other than the one that made the reader. See [`ChangeReader::try_read`].
     #[inline]
     #[track_caller]
-    pub fn read<'a>(&'a mut self, world: &'a World) -> impl Iterator<Item = Change<'a, T>> + use<'a, T> {
+    pub fn read<'a>(&'a mut self, world: &'a World) -> impl ExactSizeIterator<Item = Change<'a, T>> + use<'a, T> {
         expect_own_world(self.try_read(world))
     }
 
@@ -89,8 +89,8 @@ impl<T: Component> ChangeReader<T> {
     pub fn try_read<'a>(
         &'a mut self,
         world: &'a World,
-    ) -> Result<impl Iterator<Item = Change<'a, T>> + use<'a, T>, WorldError> {
-        let column = self.untyped.position.column(world)?;
+    ) -> Result<impl ExactSizeIterator<Item = Change<'a, T>> + use<'a, T>, WorldError> {
+        let column = self.untyped.position.column_of_values(world)?;
         // Cut to the length that the rows are checked against, so that one check serves both.
         let values = &column.values::<T>().items()[..column.rows.owners().len()];
         let changes = self.untyped.advance(column);

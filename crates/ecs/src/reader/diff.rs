@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::position::{Position, expect_own_world};
-use crate::change::{Record, Standing, Unread};
+use crate::change::{Owners, Record, Standing, Unread};
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::{Component, Source};
@@ -57,7 +57,7 @@ impl<T: Component + Clone> DiffReader<T> {
     fn new(world: &mut World, source: Source) -> Self {
         let position = Position::new(world, source, |column| {
             let (rows, values) = column.parts_mut::<T>();
-            values.tracker_or_start().subscribe(rows, Some(T::clone))
+            values.tracker_or_start().subscribe(Owners::Column(rows), Some(T::clone))
         });
         Self { position, scratch: Unread::default(), records: Vec::new() }
     }
@@ -81,9 +81,14 @@ impl<T: Component + Clone> DiffReader<T> {
         &'a mut self,
         world: &'a World,
     ) -> Result<impl Iterator<Item = Diff<'a, T>> + use<'a, T>, WorldError> {
-        let column = self.position.column(world)?;
+        let column = self.position.column_of_values(world)?;
         let tracker = column.values::<T>().tracker().expect("a column is tracked while it has a reader");
-        tracker.collect_with_values(&self.position.subscription, &column.rows, &mut self.scratch, &mut self.records);
+        tracker.collect_with_values(
+            &mut self.position.subscription,
+            &column.rows,
+            &mut self.scratch,
+            &mut self.records,
+        );
         Ok(self.records.drain(..).flat_map(move |Record { entity, standing, old }| {
             let now = column.get::<T>(entity);
             let (new, reissued) = if standing == Standing::Severed { (None, now) } else { (now, None) };

@@ -2,27 +2,38 @@ use std::fmt;
 
 use crate::change::Subscription;
 use crate::error::WorldError;
-use crate::storage::{Column, Source};
+use crate::storage::{Column, Source, SourceKind};
 use crate::world::{World, WorldId};
 
-/// A reader's seat in one column of one world.
+/// A reader's seat in one source of one world.
 pub(super) struct Position {
     world: WorldId,
-    column: usize,
+    /// `None` for [`Source::entities`].
+    column: Option<usize>,
     pub(super) source: Source,
     pub(super) subscription: Subscription,
 }
 
 impl Position {
     pub(super) fn new(world: &mut World, source: Source, subscribe: impl FnOnce(&mut Column) -> Subscription) -> Self {
-        let column = world.column_of(source);
-        Self { world: world.id(), column, source, subscription: subscribe(&mut world.store.table.columns[column]) }
+        let column = (source.kind() != SourceKind::Entities).then(|| world.store.table.position_or_add(source));
+        let subscription = match column {
+            Some(column) => subscribe(&mut world.store.table.columns[column]),
+            None => world.census.subscribe(&world.store.records),
+        };
+        Self { world: world.id(), column, source, subscription }
     }
 
     #[inline]
-    pub(super) fn column<'w>(&self, world: &'w World) -> Result<&'w Column, WorldError> {
+    pub(super) fn column<'w>(&self, world: &'w World) -> Result<Option<&'w Column>, WorldError> {
         world.check_is(self.world)?;
-        Ok(&world.store.table.columns[self.column])
+        Ok(self.column.map(|column| &world.store.table.columns[column]))
+    }
+
+    /// As [`Self::column`], for a reader of values.
+    #[inline]
+    pub(super) fn column_of_values<'w>(&self, world: &'w World) -> Result<&'w Column, WorldError> {
+        Ok(self.column(world)?.expect("values lie in a column"))
     }
 }
 

@@ -1,5 +1,5 @@
 use super::position::Position;
-use crate::change::{ChangeKind, Unread, UnreadIter};
+use crate::change::{ChangeKind, Owners, Unread, UnreadIter};
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::{Column, Source};
@@ -29,6 +29,7 @@ impl World {
     ///
     /// Whatever rewinds the allocator calls this. It costs the changes that are still unread.
     pub fn sever_ids(&mut self, is_severed: impl Fn(Entity) -> bool) {
+        self.census.sever(&self.store.records, &is_severed);
         let columns = self.store.table.columns.iter_mut();
         for column in columns.filter(|column| column.source.kind() != crate::SourceKind::Resource) {
             let (rows, values) = column.any_parts_mut();
@@ -43,7 +44,9 @@ impl SourceReader {
         self.position.source
     }
 
-    /// The net change of each entity since the last read.
+    /// The net change of each entity since the last read, removals first.
+    ///
+    /// If nothing has borrowed the source for writing since then, this takes no lock.
     ///
     /// # Errors
     ///
@@ -52,14 +55,20 @@ impl SourceReader {
     pub fn try_read<'a>(
         &'a mut self,
         world: &'a World,
-    ) -> Result<impl Iterator<Item = (Entity, ChangeKind)> + Clone + use<'a>, WorldError> {
-        let column = self.position.column(world)?;
-        Ok(self.advance(column).map(|(entity, kind, _)| (entity, kind)))
+    ) -> Result<impl ExactSizeIterator<Item = (Entity, ChangeKind)> + Clone + use<'a>, WorldError> {
+        let changes = match self.position.column(world)? {
+            Some(column) => self.advance(column),
+            None => {
+                world.census.collect(&mut self.position.subscription, &world.store.records, &mut self.unread);
+                self.unread.iter(Owners::World(&world.store.records))
+            }
+        };
+        Ok(changes.map(|(entity, kind, _)| (entity, kind)))
     }
 
     #[inline]
     pub(super) fn advance<'a>(&'a mut self, column: &'a Column) -> UnreadIter<'a> {
-        column.any_values().collect_unread(&self.position.subscription, &column.rows, &mut self.unread);
-        self.unread.iter(&column.rows)
+        column.any_values().collect_unread(&mut self.position.subscription, &column.rows, &mut self.unread);
+        self.unread.iter(Owners::Column(&column.rows))
     }
 }

@@ -51,7 +51,7 @@ impl Outline {
         }
         self.restore_entities(world, slots);
         fill(world);
-        let columns: Vec<_> = self.rows.iter().map(|&(source, _)| world.column_of(source)).collect();
+        let columns: Vec<_> = self.rows.iter().map(|&(source, _)| world.store.table.position_or_add(source)).collect();
         let seats = columns.into_iter().zip(&self.rows).flat_map(|(column, (_, owners))| {
             owners.iter().enumerate().map(move |(row, &owner)| Seat { column, row, owner })
         });

@@ -7,7 +7,7 @@ impl World {
     ///
     /// This is faster than [`World::components_mut`] where most of them have a `T` already.
     pub fn put_back<T: Component>(&mut self, values: impl IntoIterator<Item = (Entity, Option<T>)>) {
-        let column = self.column_of(Source::component::<T>());
+        let column = self.store.table.position_or_add(Source::component::<T>());
         self.store.table.columns[column].parts_mut::<T>().1.shed_idle_tracker();
         for (entity, value) in values {
             let (rows, values) = self.store.table.columns[column].parts_mut::<T>();

@@ -36,7 +36,7 @@ pub(super) struct Shadows {
 
 impl Shadows {
     pub(super) fn new(world: &mut World, sources: impl Iterator<Item = Source>) -> Self {
-        let mut columns: Vec<_> = sources.map(|source| world.column_of(source)).collect();
+        let mut columns: Vec<_> = sources.map(|source| world.store.table.position_or_add(source)).collect();
         columns.sort_unstable();
         columns.dedup();
         let shadows = columns.into_iter().map(|column| Shadow { column, ..Shadow::default() });

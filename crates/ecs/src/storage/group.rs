@@ -49,24 +49,22 @@ impl Groups {
         column: usize,
         entity: Entity,
     ) -> (&'c mut Column, usize) {
-        let mut row = columns[column].rows.find(entity).expect("the entity is in this column");
         if let Some(group) = columns[column].group {
-            row = self.0[group].release(columns, row);
+            self.0[group].release(columns, column, entity);
         }
-        columns[column].rows.swap_remove(row, entity);
-        (&mut columns[column], row)
+        let column = &mut columns[column];
+        let row = column.rows.swap_remove(entity).expect("the entity is in this column");
+        (column, row)
     }
 }
 
 impl Group {
-    /// Moves a row out of the prefix, if it is there. Returns where it is now.
+    /// Moves an entity that is about to leave `column` out of the prefix, if it is there.
     #[inline(never)]
-    fn release(&mut self, columns: &mut [Column], row: usize) -> usize {
-        if row >= self.len {
-            return row;
+    fn release(&mut self, columns: &mut [Column], column: usize, entity: Entity) {
+        if let Some(row) = columns[column].rows.find(entity).filter(|&row| row < self.len) {
+            self.len -= 1;
+            self.members.iter().for_each(|&member| columns[member].swap(row, self.len));
         }
-        self.len -= 1;
-        self.members.iter().for_each(|&member| columns[member].swap(row, self.len));
-        self.len
     }
 }

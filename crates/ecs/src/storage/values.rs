@@ -1,4 +1,4 @@
-use crate::change::{Journal, Mut, Subscription, Tracker, Unread};
+use crate::change::{Journal, Mut, Owners, Subscription, Tracker, Unread};
 use crate::entity::Entity;
 use crate::rows::Rows;
 
@@ -57,8 +57,11 @@ impl<T> Values<T> {
 
     #[inline]
     pub(crate) fn push(&mut self, value: T) {
+        let row = self.items.len();
         self.items.push(value);
-        self.note_added_from(self.items.len() - 1);
+        if let Some(tracker) = &mut self.tracker {
+            tracker.journal_mut().note_added(row);
+        }
     }
 
     /// The values, past their tracker: a batch that appends must call [`AnyValues::note_added_from`].
@@ -96,7 +99,7 @@ pub(crate) trait AnyValues {
     fn discard(&mut self, row: usize, owner: Entity);
     fn note_added_from(&mut self, start: usize);
     fn subscribe(&mut self, rows: &Rows) -> Subscription;
-    fn collect_unread(&self, subscription: &Subscription, rows: &Rows, unread: &mut Unread);
+    fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread);
     fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool);
 }
 
@@ -116,20 +119,23 @@ impl<T: Send + 'static> AnyValues for Values<T> {
     }
 
     fn note_added_from(&mut self, start: usize) {
-        Self::note_added_from(self, start);
+        if let Some(tracker) = &mut self.tracker {
+            tracker.journal_mut().note_all_added(start..self.items.len());
+        }
     }
 
     fn subscribe(&mut self, rows: &Rows) -> Subscription {
-        self.tracker_or_start().subscribe(rows, None)
+        self.tracker_or_start().subscribe(Owners::Column(rows), None)
     }
 
-    fn collect_unread(&self, subscription: &Subscription, rows: &Rows, unread: &mut Unread) {
-        self.tracker().expect("a column is tracked while it has a reader").collect(subscription, rows, unread);
+    fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread) {
+        let tracker = self.tracker().expect("a column is tracked while it has a reader");
+        tracker.collect(subscription, Owners::Column(rows), unread);
     }
 
     fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool) {
         if let Some(tracker) = &mut self.tracker {
-            tracker.sever(rows, is_severed);
+            tracker.sever(Owners::Column(rows), is_severed);
         }
     }
 }
@@ -140,12 +146,5 @@ impl<T> Values<T> {
     fn discard_tracked(&mut self, row: usize, owner: Entity) {
         drop(self.swap_remove(row, owner));
         self.shed_idle_tracker();
-    }
-
-    #[inline]
-    fn note_added_from(&mut self, start: usize) {
-        if let Some(tracker) = &mut self.tracker {
-            tracker.journal_mut().note_added(start..self.items.len());
-        }
     }
 }

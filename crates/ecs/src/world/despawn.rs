@@ -47,6 +47,7 @@ impl World {
                 self.cut_links(entity);
             }
             self.store.records.deactivate(entity);
+            self.census.note_despawned(entity);
             self.allocator.free(entity);
             // Two relations can doom the same entity.
             match from_fn(|| self.doomed.pop()).find(|&next| self.store.records.contains(next)) {

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use components::ComponentsMut;
 use relations::RelationState;
 
+use crate::change::Census;
 use crate::entity::{Allocator, Entity, Lineage};
 use crate::error::WorldError;
 use crate::storage::Source;
@@ -43,8 +44,7 @@ pub struct World {
     pub(crate) lineage: Lineage,
     pub(crate) store: Store,
     relations: Vec<RelationState>,
-    /// The column of [`Source::entities`], which has a row for every entity once it has been read.
-    census: Option<usize>,
+    pub(crate) census: Census,
     /// Entities that a despawn has yet to finish with. Empty between calls.
     doomed: Vec<Entity>,
 }
@@ -59,7 +59,7 @@ impl World {
             lineage: Lineage::new(),
             store: Store::default(),
             relations: Vec::new(),
-            census: None,
+            census: Census::default(),
             doomed: Vec::new(),
         }
     }
@@ -91,7 +91,7 @@ impl World {
         self.store.records.iter()
     }
 
-    /// Every source that this world has stored or been asked to follow, in order of first use,
+    /// Every component, resource and relation that this world has stored or been asked to follow, in order of first use,
     /// with the number of values that it holds now.
     pub fn sources(&self) -> impl Iterator<Item = (Source, usize)> {
         self.store.table.columns.iter().map(|column| (column.source, column.rows.owners().len()))
@@ -105,17 +105,6 @@ impl World {
     #[inline]
     pub(crate) fn check_is(&self, expected: WorldId) -> Result<(), WorldError> {
         if self.id == expected { Ok(()) } else { Err(WorldError::WrongWorld) }
-    }
-
-    /// The position of a source's column, which is made if need be.
-    pub(crate) fn column_of(&mut self, source: Source) -> usize {
-        let column = self.store.table.position_or_add(source);
-        if source == Source::entities() && self.census.replace(column).is_none() {
-            for entity in self.entities().collect::<Vec<_>>() {
-                self.store.put(column, entity, ());
-            }
-        }
-        column
     }
 }
 

@@ -75,7 +75,7 @@ impl World {
 
     fn add_relation<R: Relation>(&mut self) -> usize {
         let source = Source::relation::<R>();
-        let column = self.column_of(source);
+        let column = self.store.table.position_or_add(source);
         self.relations.push(RelationState { source, column, forest: Forest::new(), on_despawn: R::ON_DESPAWN });
         self.relations.len() - 1
     }

@@ -37,7 +37,6 @@ impl World {
         self.resource_mut::<T>()?.into_inner();
         let column = self.store.table.position(Source::resource::<T>())?;
         let (rows, values) = self.store.table.columns[column].parts_mut();
-        rows.swap_remove(0, RESOURCE_OWNER);
-        values.swap_remove(0, RESOURCE_OWNER)
+        values.swap_remove(rows.swap_remove(RESOURCE_OWNER)?, RESOURCE_OWNER)
     }
 }

@@ -24,11 +24,7 @@ impl World {
         let (count, outcome) = B::append(&mut self.store, columns, bundles.into_iter());
         let entities = self.allocator.allocate_many(count);
         self.store.adopt_appended(positions, &entities);
-        if let Some(census) = self.census {
-            for &entity in &entities {
-                self.store.put(census, entity, ());
-            }
-        }
+        self.census.note_spawned(&entities);
         outcome.unwrap_or_else(|panic| resume_unwind(panic));
         entities
     }
@@ -37,9 +33,7 @@ impl World {
     #[inline]
     pub(crate) fn spawn_reserved<B: Bundle>(&mut self, entity: Entity, components: B) {
         self.store.records.activate(entity);
-        if let Some(census) = self.census {
-            self.store.put(census, entity, ());
-        }
+        self.census.note_spawned(&[entity]);
         let columns = B::columns(&mut self.store);
         components.put(&mut self.store, columns, entity);
     }

@@ -116,7 +116,7 @@ impl<H: Host> Engine<H> {
     #[inline]
     pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Triggers>) {
         let changes = self.despawns.try_read(world).expect("the view has checked the world");
-        for (entity, _) in changes.filter(|&(_, kind)| kind == ChangeKind::Removed) {
+        for (entity, _) in changes.take_while(|&(_, kind)| kind == ChangeKind::Removed) {
             self.pending = true;
             for (rule, members) in self.members.iter_mut().enumerate() {
                 members.note_despawn(&mut self.stage, entity, world.contains(entity));

@@ -136,6 +136,7 @@ impl Watcher {
             })
         });
         let mut reports = (self.read)(world);
+        assert!(self.gives_old || reports.is_sorted_by_key(|report| report.kind != ChangeKind::Removed));
         reports.sort_by_key(|report| report.entity);
         assert_eq!(reports, Vec::from_iter(expected));
         self.seen = now;
