@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use longest_increasing_subsequence::lis;
 use mirrorset_ecs::World;
 
 use super::{Family, Links, Move, Place};
@@ -26,7 +27,7 @@ impl Links {
             let present: Vec<usize> =
                 hierarchy.children(parent).filter_map(|child| ranks.get(&child).copied()).collect();
             let mut stays = vec![false; children.len()];
-            longest_rising(&present).for_each(|rank| stays[rank] = true);
+            lis(&present).into_iter().for_each(|position| stays[present[position]] = true);
             let moving = (0..children.len()).filter(|&rank| !stays[rank]);
             moves.extend(
                 moving.map(|rank| (children[rank], Some(Place { parent, before: children.get(rank + 1).copied() }))),
@@ -36,20 +37,4 @@ impl Links {
         moves.extend(roots.filter(|&root| hierarchy.parent(root).is_some()).map(|root| (root, None)));
         moves
     }
-}
-
-/// A longest increasing subsequence, from its end.
-fn longest_rising(ranks: &[usize]) -> impl Iterator<Item = usize> {
-    // `ends[n]` is the position of the lowest rank that ends a subsequence of `n + 1`.
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = Vec::with_capacity(ranks.len());
-    for (position, &rank) in ranks.iter().enumerate() {
-        let length = ends.partition_point(|&end| ranks[end] < rank);
-        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
-        match ends.get_mut(length) {
-            Some(end) => *end = position,
-            None => ends.push(position),
-        }
-    }
-    std::iter::successors(ends.pop(), move |&position| previous[position]).map(|position| ranks[position])
 }
