@@ -126,3 +126,26 @@ proptest! {
         prop_assert_eq!(Vec::from_iter(back.into_iter().map(f64::to_bits)), doubles);
     }
 }
+
+#[test]
+fn a_hash_map_is_sorted_where_serde_hides_its_type() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Flat {
+        zone: u8,
+        #[serde(flatten)]
+        rest: HashMap<String, u8>,
+        age: u8,
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Tagged {
+        Table(HashMap<String, u8>),
+    }
+
+    let map = HashMap::from_iter(('a'..='h').map(String::from).zip(0..));
+    let sorted = r#""a":0,"b":1,"c":2,"d":3,"e":4,"f":5,"g":6,"h":7"#;
+    let (flat, tagged) = (Flat { zone: 1, rest: map.clone(), age: 2 }, Tagged::Table(map));
+    let file = save((flat.clone(), tagged.clone())).unwrap();
+    assert!(file.contains(&format!(r#"[{{"zone":1,{sorted},"age":2}},{{"type":"Table",{sorted}}}]"#)), "{file}");
+    assert_survives((flat, tagged));
+}

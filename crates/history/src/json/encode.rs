@@ -3,6 +3,8 @@ use std::any::type_name;
 use mirrorset_ecs::Entity;
 use serde::ser::{self, Error as _, Serialize, SerializeMap, Serializer};
 
+use super::entries::Entries;
+use super::value::escape;
 use super::{Error, Key, MapLink, Value, float, tag};
 
 /// How deep a value may nest. With the file's own levels, it stays within the 128 that serde_json
@@ -32,11 +34,6 @@ impl<'a> Encoder<'a> {
     }
 }
 
-fn escape(key: impl Into<Key>) -> Key {
-    let key = key.into();
-    if key.starts_with('$') { format!("${key}").into() } else { key }
-}
-
 /// Whether a collection's order differs from run to run. serde shows nothing of it but its type.
 fn is_hashed<Collection>() -> bool {
     let path = type_name::<Collection>().split('<').next().unwrap_or_default();
@@ -58,7 +55,7 @@ impl<'a> Serializer for Encoder<'a> {
     type SerializeTuple = Compound<'a>;
     type SerializeTupleStruct = Compound<'a>;
     type SerializeTupleVariant = Compound<'a>;
-    type SerializeMap = Entries<'a>;
+    type SerializeMap = Entries<Self>;
     type SerializeStruct = Compound<'a>;
     type SerializeStructVariant = Compound<'a>;
 
@@ -185,9 +182,9 @@ impl<'a> Serializer for Encoder<'a> {
         self.compound(2, Some(name))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'a>, Error> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Entries<Self>, Error> {
         // As a list of pairs, a map takes three levels.
-        Ok(Entries { inner: self.deeper(3)?, entries: Vec::new() })
+        Ok(Entries::new(self.deeper(3)?))
     }
 
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<Value, Error> {
@@ -205,9 +202,7 @@ impl<'a> Serializer for Encoder<'a> {
     ) -> Result<Value, Error> {
         let mut map = self.serialize_map(None)?;
         entries.into_iter().try_for_each(|(key, value)| map.serialize_entry(&key, &value))?;
-        if is_hashed::<I>() {
-            map.entries.sort_by_cached_key(|(key, value)| (key.to_string(), value.to_string()));
-        }
+        map.set_unordered(is_hashed::<I>());
         map.end()
     }
 }
@@ -253,40 +248,4 @@ compound! {
     SerializeTupleVariant::serialize_field() => Array(items),
     SerializeStruct::serialize_field(key) => Object(fields),
     SerializeStructVariant::serialize_field(key) => Object(fields),
-}
-
-/// A map in the making.
-struct Entries<'a> {
-    inner: Encoder<'a>,
-    entries: Vec<(Value, Value)>,
-}
-
-impl SerializeMap for Entries<'_> {
-    type Ok = Value;
-    type Error = Error;
-
-    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-        self.entries.push((key.serialize(self.inner)?, Value::Null));
-        Ok(())
-    }
-
-    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-        let entry = self.entries.last_mut().ok_or_else(|| Error::custom("a map's value came before its key"))?;
-        entry.1 = value.serialize(self.inner)?;
-        Ok(())
-    }
-
-    fn end(self) -> Result<Value, Error> {
-        let text =
-            |(key, _): &(Value, Value)| if let Value::Text(key) = key { Some(escape(key.clone())) } else { None };
-        let keys: Option<Vec<_>> = self.entries.iter().map(text).collect();
-        let entries = self.entries.into_iter();
-        Ok(match keys {
-            Some(keys) => Value::Object(keys.into_iter().zip(entries.map(|(_, value)| value)).collect()),
-            None => {
-                let pairs = entries.map(|(key, value)| Value::Array(vec![key, value]));
-                Value::tagged(tag::MAP, Value::Array(pairs.collect()))
-            }
-        })
-    }
 }

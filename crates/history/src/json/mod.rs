@@ -5,6 +5,7 @@
 
 mod decode;
 mod encode;
+mod entries;
 mod float;
 mod value;
 

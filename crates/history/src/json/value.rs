@@ -6,6 +6,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) type Key = Cow<'static, str>;
 
+/// Doubles the `$` that would make a user's key a tag.
+pub(super) fn escape(key: impl Into<Key>) -> Key {
+    let key = key.into();
+    if key.starts_with('$') { format!("${key}").into() } else { key }
+}
+
 /// A JSON value. Unlike serde_json's, an object keeps its order and any repeated keys.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
