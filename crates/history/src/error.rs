@@ -88,11 +88,11 @@ pub enum DataError {
     /// The data breaks a rule of the format.
     #[error("{0}")]
     Malformed(String),
-    /// A later release wrote the file.
-    #[error("the file has format version {found}, and this program reads up to {supported}; use a newer one")]
+    /// A later release wrote the file or delta.
+    #[error("the data has format version {found}, and this program reads up to {supported}; use a newer one")]
     #[non_exhaustive]
     NewerFormat {
-        /// The file's version.
+        /// The data's version.
         found: u64,
         /// The highest that this release reads.
         supported: u64,

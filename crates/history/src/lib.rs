@@ -57,6 +57,6 @@ pub use delta::{Delta, DeltaReader, Replica};
 pub use error::{DataError, HistoryError};
 pub use inspect::{Field, Inspection, inspect};
 pub use register::{Kept, LeftOut, RegisterHistory, Saved};
-pub use saved::{FORMAT_VERSION, LoadedWorld, SavedWorld, duplicate};
+pub use saved::{LoadedWorld, SavedWorld, duplicate};
 pub use snapshot::Snapshot;
 pub use undo::Undo;

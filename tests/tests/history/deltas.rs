@@ -45,7 +45,7 @@ fn a_delta_holds_only_what_changed() {
     pair.source.set_parent::<ChildOf>(units[1], units[0]).unwrap();
     pair.source.remove::<Speed>(units[2]);
     pair.source.despawn(units[3]).unwrap();
-    insta::assert_snapshot!(serde_json::to_string(&pair.sync()).unwrap(), @r#"{"sequence":1,"despawned":["3v1"],"spawned":[],"components":[{"name":"speed","version":1,"set":[],"removed":["2v1"]},{"name":"target","version":1,"set":[["1v1",{"$entity":"2v1"}]],"removed":[]}],"resources":[],"relations":[["child_of",[["1v1",{"parent":"0v1","before":null}]]]]}"#);
+    insta::assert_snapshot!(serde_json::to_string(&pair.sync()).unwrap(), @r#"{"version":1,"sequence":1,"despawned":["3v1"],"spawned":[],"components":[{"name":"speed","version":1,"set":[],"removed":["2v1"]},{"name":"target","version":1,"set":[["1v1",{"$entity":"2v1"}]],"removed":[]}],"resources":[],"relations":[["child_of",[["1v1",{"parent":"0v1","before":null}]]]]}"#);
     let [hunter, prey] = [units[1], units[2]].map(|unit| pair.replica.local(unit).unwrap());
     assert_ne!(prey, units[2]);
     assert_eq!((pair.copy.get(hunter), pair.copy.len()), (Some(&Target(prey)), 100));
@@ -158,4 +158,27 @@ fn a_replica_can_predict_between_deltas() {
         assert_eq!(pair.copy.get(pair.replica.local(ship).unwrap()), Some(&Health(tick)));
         assert_eq!(pair.copy.get(pair.replica.local(shot).unwrap()), Some(&Speed(tick)));
     }
+}
+
+/// Every later release must apply this delta. Never edit it.
+const VERSION_1: &str = include_str!("delta_version_1.json");
+
+#[test]
+fn the_version_1_delta_applies() {
+    let (mut world, mut replica) = (World::new(), Replica::new());
+    replica.apply(&mut world, &registry(), &serde_json::from_str(VERSION_1).unwrap()).unwrap();
+    let [base, scout] = ["0v1", "1v1"].map(|id| replica.local(Entity::parse(id).unwrap()).unwrap());
+    assert_eq!((world.get(base), world.get(scout)), (Some(&Health(7)), Some(&Target(base))));
+    assert_eq!((world.resource(), children(&world, base)), (Some(&Score(42)), vec![scout]));
+
+    let written = DeltaReader::new(&mut world, &registry()).read(&world).unwrap();
+    assert_eq!(serde_json::to_string(&written).unwrap(), VERSION_1.trim_end());
+}
+
+#[test]
+fn a_delta_from_a_later_release_is_refused() {
+    let newer = serde_json::from_str(&VERSION_1.replacen(r#""version":1"#, r#""version":2"#, 1)).unwrap();
+    let mut world = World::new();
+    let error = Replica::new().apply(&mut world, &registry(), &newer).unwrap_err();
+    assert!(matches!(error, DataError::NewerFormat { found: 2, supported: 1, .. }) && world.is_empty(), "{error}");
 }

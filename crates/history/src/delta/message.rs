@@ -9,6 +9,7 @@ use crate::kind::Move;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Delta {
+    pub(super) version: u64,
     pub(super) sequence: u64,
     /// An id that was reissued is in both lists.
     pub(super) despawned: Vec<Entity>,
@@ -28,6 +29,9 @@ pub(super) struct ValueChanges {
 }
 
 impl Delta {
+    /// The version of the serialised form that this release writes. It applies this one and all before it.
+    pub const FORMAT_VERSION: u64 = 1;
+
     /// Its number. A reader's first delta is 0, and holds the whole world.
     pub fn sequence(&self) -> u64 {
         self.sequence

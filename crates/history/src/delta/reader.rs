@@ -81,6 +81,7 @@ impl DeltaReader {
         self.collect(world)?;
         self.audit.check_saving(world, &self.schema)?;
         let mut delta = Delta {
+            version: Delta::FORMAT_VERSION,
             sequence: self.sequence,
             despawned: self.unsent.despawned.iter().copied().collect(),
             spawned: self.unsent.spawned.iter().copied().collect(),

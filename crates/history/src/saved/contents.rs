@@ -6,9 +6,6 @@ use mirrorset_ecs::Entity;
 use crate::json::{Key, Value};
 use crate::kind::Family;
 
-/// The version of the file format that this release writes. It reads this one and all before it.
-pub const FORMAT_VERSION: u64 = 1;
-
 /// What the `"format"` key holds.
 pub(super) const FORMAT_NAME: &str = "mirrorset-world";
 
@@ -46,6 +43,9 @@ pub struct SavedWorld {
 }
 
 impl SavedWorld {
+    /// The version of the file format that this release writes. It reads this one and all before it.
+    pub const FORMAT_VERSION: u64 = 1;
+
     /// The entities, by the ids that they had when saved, in id order.
     pub fn entities(&self) -> &[Entity] {
         &self.ids

@@ -8,6 +8,6 @@ mod load;
 mod parse;
 mod print;
 
-pub use contents::{FORMAT_VERSION, SavedWorld};
+pub use contents::SavedWorld;
 pub use duplicate::duplicate;
 pub use load::LoadedWorld;

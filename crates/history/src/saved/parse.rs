@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use mirrorset_ecs::Entity;
 use mirrorset_ecs::forest::Forest;
 
+use super::SavedWorld;
 use super::contents::{FORMAT_NAME, Named};
-use super::{FORMAT_VERSION, SavedWorld};
 use crate::error::DataError;
 use crate::json::{Key, Value};
 use crate::kind::Family;
@@ -106,8 +106,10 @@ fn check_header(document: &Value) -> Result<(), DataError> {
         return Err(malformed!("the file is not a saved world: it lacks \"format\": {FORMAT_NAME:?}"));
     }
     match get("version") {
-        Some(Value::Unsigned(1..=FORMAT_VERSION)) => Ok(()),
-        Some(&Value::Unsigned(found @ 1..)) => Err(DataError::NewerFormat { found, supported: FORMAT_VERSION }),
+        Some(Value::Unsigned(1..=SavedWorld::FORMAT_VERSION)) => Ok(()),
+        Some(&Value::Unsigned(found @ 1..)) => {
+            Err(DataError::NewerFormat { found, supported: SavedWorld::FORMAT_VERSION })
+        }
         _ => Err(malformed!("the file needs a \"version\" that is a whole number from 1")),
     }
 }

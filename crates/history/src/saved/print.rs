@@ -2,8 +2,8 @@
 
 use std::fmt::{Display, Write};
 
+use super::SavedWorld;
 use super::contents::FORMAT_NAME;
-use super::{FORMAT_VERSION, SavedWorld};
 
 impl SavedWorld {
     /// The text of the file. The same world always gives the same text, with a line for each entity
@@ -22,7 +22,7 @@ impl SavedWorld {
         });
         let sections = [
             ("format", quote(FORMAT_NAME)),
-            ("version", FORMAT_VERSION.to_string()),
+            ("version", Self::FORMAT_VERSION.to_string()),
             ("versions", object(1, &self.versions)),
             ("resources", object(1, self.resources.iter().map(|(name, value)| (name, value)))),
             ("entities", object(1, entities)),
