@@ -1,13 +1,13 @@
 //! What travels to the graph's thread and back, and the pooled means of travel.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::children::Children;
 use crate::edit::Edit;
 use crate::error::GraphError;
 use crate::id::{ObjectId, PoolId};
 use crate::refusal::Refusals;
-use crate::sync::{Loan, Queue, Receiver, Reply, Responder, Stock};
+use crate::sync::{Closed, Loan, Queue, Receiver, Reply, Responder, Stock};
 use crate::usage::Capacity;
 
 pub(crate) const BATCH_LEN: usize = 256;
@@ -45,13 +45,16 @@ pub(crate) struct Mailbox {
     pub(crate) queue: Arc<Queue<Message>>,
     pub(crate) batches: Arc<Stock<Vec<Edit>>>,
     pub(crate) replies: Arc<Stock<Reply<Result<Answer, GraphError>>>>,
+    /// The batched writes that the closed queue turned away.
+    too_late: Mutex<Refusals>,
 }
 
 impl Mailbox {
     pub(crate) fn open(capacity: Capacity) -> (Self, Receiver<Message>) {
         let (queue, receiver) = Queue::open(capacity.queue);
         let batches = Stock::new(capacity.batches, || Vec::with_capacity(BATCH_LEN));
-        (Self { queue, batches, replies: Stock::new(capacity.reads, Reply::new) }, receiver)
+        let replies = Stock::new(capacity.reads, Reply::new);
+        (Self { queue, batches, replies, too_late: Mutex::default() }, receiver)
     }
 
     #[inline]
@@ -64,7 +67,15 @@ impl Mailbox {
         let mut batch = self.batches.lend();
         batch.clear();
         std::mem::swap(&mut *batch, edits);
-        self.send(Message::Batch(batch))
+        let Err(Closed(Message::Batch(batch))) = self.queue.send(Message::Batch(batch)) else { return Ok(()) };
+        // A writer has accepted these, and may be too far into its drop to tell anyone.
+        let mut too_late = self.too_late();
+        batch.iter().for_each(|&edit| too_late.record(edit, GraphError::Closed));
+        Err(GraphError::Closed)
+    }
+
+    pub(crate) fn too_late(&self) -> MutexGuard<'_, Refusals> {
+        self.too_late.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn ask(&self, question: Question) -> Result<Answer, GraphError> {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use crate::edit::Edit;
 use crate::error::GraphError;
 
-/// A queued write that the graph refused.
+/// A queued or batched write that the graph refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Refusal {
@@ -36,6 +36,13 @@ impl Refusals {
     /// How many came after the first [`Refusals::LIMIT`].
     pub fn omitted(&self) -> u64 {
         self.omitted
+    }
+
+    /// Moves the later refusals to the end of these.
+    pub(crate) fn append(&mut self, later: &mut Self) {
+        let Self { listed, omitted } = std::mem::take(later);
+        listed.into_iter().for_each(|Refusal { edit, cause }| self.record(edit, cause));
+        self.omitted += omitted;
     }
 
     #[cold]

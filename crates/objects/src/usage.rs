@@ -42,7 +42,7 @@ impl Default for Capacity {
 pub struct GraphStats {
     /// Edits that were accepted.
     pub applied: u64,
-    /// Edits that were refused.
+    /// Edits that were refused while the graph was open.
     pub refused: u64,
     /// Times that a sender slept because the queue was full or every batch was in use.
     pub stalls: u64,

@@ -24,7 +24,7 @@ fn refusals_name_the_write_and_the_cause() {
     graph.remove_child(a, b).unwrap();
     graph.remove_parent(dead).unwrap();
     graph.remove_parent(b).unwrap();
-    let report: Vec<_> = graph.take_refusals().unwrap().iter().map(ToString::to_string).collect();
+    let report: Vec<_> = graph.take_refusals().iter().map(ToString::to_string).collect();
     insta::assert_snapshot!(report.join("\n"), @"
     `set_parent(0:0v1, 0:0v1)` was refused: object 0:0v1 cannot go under 0:0v1: it would be its own ancestor
     `remove_child(0:0v1, 0:1v1)` was refused: object 0:1v1 is not a child of 0:0v1
@@ -47,7 +47,7 @@ fn refusals_beyond_the_limit_are_counted() {
     let mut writer = graph.writer();
     (0..Refusals::LIMIT + 5).for_each(|_| writer.set_parent(a, a).unwrap());
     drop(writer);
-    let refusals = graph.take_refusals().unwrap();
+    let refusals = graph.take_refusals();
     assert_eq!((refusals.len(), refusals.omitted()), (Refusals::LIMIT, 5));
 }
 

@@ -42,7 +42,7 @@ fn children(graph: &Graph, parent: ObjectId) -> Vec<ObjectId> {
 }
 
 fn causes(graph: &Graph) -> Vec<GraphError> {
-    graph.take_refusals().unwrap().iter().map(|refusal| refusal.cause).collect()
+    graph.take_refusals().iter().map(|refusal| refusal.cause).collect()
 }
 
 fn wait_until(mut condition: impl FnMut() -> bool) {

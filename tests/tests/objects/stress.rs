@@ -81,7 +81,7 @@ fn sixteen_producers_lose_nothing_and_make_no_cycle() {
         resume.send(()).unwrap();
     });
 
-    let refusals = graph.take_refusals().unwrap();
+    let refusals = graph.take_refusals();
     assert!(!refusals.is_empty() && refusals.iter().all(|refusal| matches!(refusal.cause, GraphError::Cycle { .. })));
     assert_eq!(graph.stats().applied + refusals.len() as u64, 1_000_000);
     for producer in &producers {

@@ -2,7 +2,7 @@ use std::thread;
 
 use mirrorset::objects::{Edit, GraphError, Writer};
 
-use crate::{children, graph_of};
+use crate::{children, graph_of, wait_until};
 
 #[test]
 fn batch_is_sent_when_full_flushed_or_dropped() {
@@ -48,4 +48,36 @@ fn flush_after_close_says_so() {
         assert_eq!(writer.pending(), [Edit::RemoveParent { child }]);
         assert_eq!(writer.flush(), Err(GraphError::Closed));
     }
+}
+
+#[test]
+fn a_batch_that_misses_the_close_is_listed_as_refused() {
+    let (graph, _pool, [parent, child]) = graph_of();
+    let (mut flushed, mut dropped) = (graph.writer(), graph.writer());
+    flushed.set_parent(child, parent).unwrap();
+    dropped.remove_parent(child).unwrap();
+    assert!(graph.close().is_empty());
+
+    assert_eq!(flushed.flush(), Err(GraphError::Closed));
+    drop((flushed, dropped));
+    let refused = Vec::from_iter(graph.take_refusals().iter().map(|refusal| (refusal.edit, refusal.cause)));
+    let edits = [Edit::SetParent { child, parent }, Edit::RemoveParent { child }];
+    assert_eq!(refused, edits.map(|edit| (edit, GraphError::Closed)));
+    assert!(graph.take_refusals().is_empty());
+}
+
+#[test]
+fn every_batched_write_is_applied_or_refused_when_a_close_races_it() {
+    let (graph, _pool, [child]) = graph_of();
+    let write_until_closed = || {
+        let mut writer = graph.writer();
+        (1..).find(|_| writer.remove_parent(child).is_err()).unwrap()
+    };
+    thread::scope(|scope| {
+        let writers = [(); 3].map(|()| scope.spawn(write_until_closed));
+        wait_until(|| graph.stats().applied > 0);
+        let at_close = graph.close().len();
+        let written: usize = writers.into_iter().map(|writer| writer.join().unwrap()).sum();
+        assert_eq!(graph.stats().applied as usize + at_close + graph.take_refusals().len(), written);
+    });
 }

@@ -91,8 +91,12 @@ impl Graph {
     /// Returns the refusals that nobody has taken.
     ///
     /// Later writes and reads give [`GraphError::Closed`](crate::GraphError::Closed). Pools keep their objects.
+    /// What a [`Writer`](crate::Writer) still holds is refused when it is sent, and
+    /// [`Graph::take_refusals`] lists it.
     pub fn close(&self) -> Refusals {
-        self.0.close().unwrap_or_else(|bug| panic::resume_unwind(bug))
+        let mut refusals = self.0.close().unwrap_or_else(|bug| panic::resume_unwind(bug));
+        refusals.append(&mut self.mailbox().too_late());
+        refusals
     }
 
     /// Whether [`Graph::close`] has been called.

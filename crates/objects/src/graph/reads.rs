@@ -8,6 +8,7 @@ use crate::refusal::Refusals;
 impl Graph {
     /// Whether the object is alive, in any pool, and the graph is open. It waits for the graph's
     /// thread; the pool's owner can ask [`Pool::contains`](crate::Pool::contains), which does not.
+    #[doc(alias = "is")]
     pub fn contains(&self, object: ObjectId) -> bool {
         self.parent(object).is_ok()
     }
@@ -17,6 +18,7 @@ impl Graph {
     /// # Errors
     ///
     /// [`GraphError::NoSuchObject`] or [`GraphError::Closed`].
+    #[doc(alias = "get_parent")]
     pub fn parent(&self, child: ObjectId) -> Result<Option<ObjectId>, GraphError> {
         match self.mailbox().ask(Question::Parent(child))? {
             Answer::Parent(parent) => Ok(parent),
@@ -29,6 +31,7 @@ impl Graph {
     /// # Errors
     ///
     /// [`GraphError::NoSuchObject`] or [`GraphError::Closed`].
+    #[doc(alias = "get_children")]
     pub fn children(&self, parent: ObjectId) -> Result<Children, GraphError> {
         match self.mailbox().ask(Question::Children(parent))? {
             Answer::Children(children) => Ok(children),
@@ -36,16 +39,13 @@ impl Graph {
         }
     }
 
-    /// The queued writes, from every thread, that were refused since the last call. It waits until
-    /// all that was queued earlier has been applied.
-    ///
-    /// # Errors
-    ///
-    /// [`GraphError::Closed`]: the last refusals come from [`Graph::close`].
-    pub fn take_refusals(&self) -> Result<Refusals, GraphError> {
-        match self.mailbox().ask(Question::Refusals)? {
-            Answer::Refusals(refusals) => Ok(refusals),
-            other => unreachable!("{other:?} is not a list of refusals"),
+    /// The queued and batched writes, from every thread, that were refused since the last call. It waits
+    /// until all that was queued earlier has been applied, and works on a closed graph too.
+    pub fn take_refusals(&self) -> Refusals {
+        match self.mailbox().ask(Question::Refusals) {
+            Ok(Answer::Refusals(refusals)) => refusals,
+            Ok(other) => unreachable!("{other:?} is not a list of refusals"),
+            Err(_closed) => self.close(),
         }
     }
 

@@ -11,6 +11,6 @@ mod queue;
 mod reply;
 mod stock;
 
-pub(crate) use queue::{Queue, Receiver};
+pub(crate) use queue::{Closed, Queue, Receiver};
 pub(crate) use reply::{Reply, Responder};
 pub(crate) use stock::{Loan, Stock};

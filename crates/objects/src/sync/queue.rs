@@ -9,9 +9,9 @@ use super::signal::{Signal, Sleeps};
 
 const CLOSED: u64 = 1 << 63;
 
-/// The queue admits no more messages.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Closed;
+/// The queue admits no more messages, and gives this one back.
+#[derive(Debug)]
+pub(crate) struct Closed<T>(pub(crate) T);
 
 /// A bounded queue from many threads to one. What it admits is received, even if it then closes.
 #[derive(Debug)]
@@ -39,9 +39,11 @@ impl<T> Queue<T> {
 
     /// Queues a message, after waiting for room if need be.
     #[inline]
-    pub(crate) fn send(&self, message: T) -> Result<(), Closed> {
+    pub(crate) fn send(&self, message: T) -> Result<(), Closed<T>> {
         let admit = |count| (count & CLOSED == 0).then_some(count + 1);
-        self.admitted.fetch_update(Relaxed, Relaxed, admit).map_err(|_| Closed)?;
+        if self.admitted.fetch_update(Relaxed, Relaxed, admit).is_err() {
+            return Err(Closed(message));
+        }
         let mut unsent = Some(message);
         self.room.wait_for(|| {
             unsent = unsent.take().and_then(|message| self.entries.push(message).err());
