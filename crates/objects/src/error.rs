@@ -1,17 +1,17 @@
-use std::error::Error;
-use std::fmt;
-
 use crate::id::ObjectId;
 
 /// Why the graph refused a write or a read. The graph is as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GraphError {
     /// The graph was closed before the call.
+    #[error("the graph is closed")]
     Closed,
     /// The object was removed, or its pool was dropped.
+    #[error("object {0} is not alive")]
     NoSuchObject(ObjectId),
     /// The link would make an object its own ancestor.
+    #[error("object {child} cannot go under {parent}: it would be its own ancestor")]
     Cycle {
         /// The object that was to move.
         child: ObjectId,
@@ -19,6 +19,7 @@ pub enum GraphError {
         parent: ObjectId,
     },
     /// The object to remove from a parent is not under that parent.
+    #[error("object {child} is not a child of {parent}")]
     NotAChild {
         /// The parent that was named.
         parent: ObjectId,
@@ -26,18 +27,3 @@ pub enum GraphError {
         child: ObjectId,
     },
 }
-
-impl fmt::Display for GraphError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Closed => f.write_str("the graph is closed"),
-            Self::NoSuchObject(object) => write!(f, "object {object} is not alive"),
-            Self::Cycle { child, parent } => {
-                write!(f, "object {child} cannot go under {parent}: it would be its own ancestor")
-            }
-            Self::NotAChild { parent, child } => write!(f, "object {child} is not a child of {parent}"),
-        }
-    }
-}
-
-impl Error for GraphError {}
