@@ -3,11 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::SceneError;
 use crate::json::{Document, Value, object_text};
 
 /// Marks `Universe`, the entity that every scene hangs from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SceneRoot;
 
 impl SceneRoot {
@@ -15,8 +17,9 @@ impl SceneRoot {
     pub const NAME: &str = "Universe";
 }
 
-/// An object's names, from `name` and `names`. An unnamed object lacks this component.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// An object's names, from `name` and `names`. An unnamed object lacks this component. It
+/// serialises as a list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     primary: Box<str>,
     others: Box<[Box<str>]>,
@@ -51,7 +54,7 @@ impl fmt::Display for Name {
 }
 
 /// The archetype that an object asked for: spelled as in the schema, or as in the file if unknown.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ArchetypeName(pub(crate) Arc<str>);
 
 impl ArchetypeName {
@@ -61,19 +64,26 @@ impl ArchetypeName {
     }
 }
 
+impl fmt::Display for ArchetypeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
 /// An object's size, from `size` or `sizeKm`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Size(pub f64);
 
 /// Red, green, blue and alpha, from `color`. Alpha is 1 unless it is given.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Color(pub [f32; 4]);
 
 /// The groups that an object is shown and hidden with, from `componentType` or `ct`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Categories(pub Vec<String>);
 
-/// The keys of an object that no component took, or took only in part. Prints as a JSON object.
+/// The keys of an object that no component took, or took only in part. It prints as a JSON object,
+/// and serialises as that text.
 #[derive(Clone)]
 pub struct Extras(Document);
 
@@ -98,6 +108,8 @@ impl PartialEq for Extras {
         self.0.text() == other.0.text()
     }
 }
+
+impl Eq for Extras {}
 
 impl fmt::Display for Extras {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -43,6 +43,8 @@ pub enum SceneErrorKind {
     Encoding,
     /// The text is not JSON, even relaxed, or is cut off.
     Syntax,
+    /// The file is in a later version of the format.
+    NewerFormat,
     /// A value is not what its key takes.
     WrongValue,
     /// An object says the same thing twice, differently.

@@ -20,6 +20,9 @@ pub struct SceneFile {
 }
 
 impl SceneFile {
+    /// The latest version of the format that is loaded. A file that states none is in version 1.
+    pub const FORMAT_VERSION: u64 = 1;
+
     /// The largest file that is read: 512 MiB.
     pub const MAX_BYTES: u64 = 512 << 20;
 

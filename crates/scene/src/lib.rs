@@ -19,6 +19,7 @@ mod octree;
 mod components;
 mod file;
 
+mod saved;
 mod schema;
 
 mod load;

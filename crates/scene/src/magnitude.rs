@@ -1,7 +1,9 @@
 //! Brightness as astronomers measure it: lower is brighter, and five steps are a factor of 100.
 
+use serde::{Deserialize, Serialize};
+
 /// How bright something looks from 10 units away. For stars the unit is the parsec.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AbsoluteMagnitude(pub f64);
 
 impl AbsoluteMagnitude {

@@ -6,17 +6,18 @@ use std::iter::once;
 use glam::{DVec3, Vec3};
 use mirrorset_ecs::{ChildOf, Entity, Parent, With, World, WorldError};
 use mirrorset_transform::Inherit;
+use serde::{Deserialize, Serialize};
 
 /// An entity's offset from its parent, along the world's axes. No rotation or scale applies to it.
 ///
 /// Scene files give it in kilometres; nothing else here assumes a unit.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Position(pub DVec3);
 
 /// The sum of the [`Position`]s from the root down, which a `Propagator<Position>` keeps.
 ///
 /// It resolves about 16 digits: kilometres, a kiloparsec out. Draw from a [`Viewpoint`] instead.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GlobalPosition(pub DVec3);
 
 impl Inherit for Position {

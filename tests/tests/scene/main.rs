@@ -9,6 +9,7 @@ mod octree;
 mod poses;
 mod propagation;
 mod real_files;
+mod saving;
 mod schema;
 mod slips;
 mod viewpoint;

@@ -6,6 +6,9 @@ use crate::file::SceneFile;
 use crate::fold::fold;
 use crate::json::{Value, ValueKind};
 
+/// What the `"format"` key holds, in a file that states its version.
+const FORMAT_NAME: &str = "mirrorset-scene";
+
 #[derive(Default)]
 pub(super) struct Sections<'a> {
     pub(super) objects: Vec<Value<'a>>,
@@ -18,12 +21,14 @@ impl<'a> Sections<'a> {
             warnings.add(number, offset, "the file is not UTF-8, so it is read as Windows-1252".to_owned());
         }
         let (root, mut sections) = (file.root(), Self::default());
+        let has_header = check_header(root)?;
         if root.kind() == ValueKind::List {
             sections.objects.push(root);
         }
         for (key, value) in root.keyed() {
             let key_text = key.text().unwrap_or_default();
             match fold(key_text).as_ref() {
+                "format" | "version" if has_header => {}
                 "objects" => sections.objects.push(entries(value)?),
                 "updates" => sections.updates.push(entries(value)?),
                 _ => {
@@ -37,6 +42,28 @@ impl<'a> Sections<'a> {
             return Err(Fault::new(SceneErrorKind::WrongValue, root.offset(), message));
         }
         Ok(sections)
+    }
+}
+
+/// Says whether the file names this format. Without the name, a `"version"` is some other program's.
+fn check_header(root: Value<'_>) -> Result<bool, Fault> {
+    let is_ours = |format: &Value<'_>| format.text().is_ok_and(|name| fold(name) == FORMAT_NAME);
+    let Some(format) = root.get("format").filter(is_ours) else { return Ok(false) };
+    let (version, supported) = (root.get("version"), SceneFile::FORMAT_VERSION);
+    let offset = version.unwrap_or(format).offset();
+    match version.and_then(|version| version.parse::<u64>().ok()) {
+        Some(found) if found > supported => {
+            let message = format!(
+                "the file has format version {found}, and this program reads up to {supported}; use a newer one"
+            );
+            Err(Fault::new(SceneErrorKind::NewerFormat, offset, message))
+        }
+        Some(1..) => Ok(true),
+        _ => Err(Fault::new(
+            SceneErrorKind::WrongValue,
+            offset,
+            "the file needs a \"version\" that is a whole number from 1",
+        )),
     }
 }
 
