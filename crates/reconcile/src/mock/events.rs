@@ -1,12 +1,6 @@
+use super::object::Inbox;
 use super::{Instance, MockTree};
 use crate::host::{AnyData, Data, Event};
-
-/// The events of one kind that a hand-written system has yet to take from one instance.
-pub(super) struct Inbox {
-    key: Box<dyn AnyData>,
-    payloads: Vec<Box<dyn AnyData>>,
-    asked_this_frame: bool,
-}
 
 impl<K: Data> MockTree<K> {
     /// Fires an event at an instance, and says whether anything was listening: a view, or a system

@@ -4,17 +4,25 @@
 //! headless. Its [`MockTree`] is what a test, a user or a hand-written binding system sees: whatever
 //! is done to the tree directly is the host's own doing, and is reported to the view.
 
+mod error;
+mod object;
+
+mod tree;
+
 mod events;
+mod print;
+mod properties;
+mod structure;
+
 #[cfg(feature = "transform")]
 pub mod game;
 mod host;
-mod print;
-mod properties;
-mod tree;
 
+pub use error::MockError;
 pub use host::{MockHost, Mocked};
+pub use object::Instance;
 pub(crate) use print::kind_step;
-pub use tree::{Instance, MockError, MockTree};
+pub use tree::MockTree;
 
 use crate::host::Prop;
 

@@ -1,18 +1,6 @@
+use super::object::Entry;
 use super::{Instance, MockError, MockTree};
 use crate::host::{AnyData, Data, Property};
-
-/// One property of one instance.
-pub(super) struct Entry {
-    pub(super) key: Box<dyn AnyData>,
-    pub(super) value: Box<dyn AnyData>,
-    pub(super) is_name: bool,
-}
-
-impl Clone for Entry {
-    fn clone(&self) -> Self {
-        Self { key: (*self.key).boxed(), value: (*self.value).boxed(), is_name: self.is_name }
-    }
-}
 
 impl<K: Data> MockTree<K> {
     /// A property's value, unless it is at its default.
