@@ -72,31 +72,17 @@ impl Property for Style {
     type Value = String;
 }
 
-macro_rules! properties {
-    ($($(#[$docs:meta])* $Key:ident: $Value:ty,)+) => {
-        $(
-            $(#[$docs])*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-            pub struct $Key;
-
-            impl Property for $Key {
-                type Value = $Value;
-            }
-        )+
-    };
-}
-
-properties! {
+mirrorset_reconcile::properties! {
     /// A text node's text, or the text that an element shows before its children. It is never parsed.
-    Text: String,
+    pub struct Text: String;
     /// What an `input`, `select` or `textarea` holds now. A write keeps the caret, and does not
     /// interrupt an IME composition.
-    Value: String,
+    pub struct Value: String;
     /// Whether a checkbox or radio button is checked now.
-    Checked: bool,
+    pub struct Checked: bool;
     /// Gives an element the focus on becoming true, and takes it away on becoming false.
-    Focused: bool,
+    pub struct Focused: bool;
     /// An element's CSS `translate`, in its parent's units. Bound both ways, it lets the user drag
     /// the element. `z` is kept, but not shown.
-    Translation: Vec3,
+    pub struct Translation: Vec3;
 }

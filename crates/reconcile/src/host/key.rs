@@ -50,6 +50,35 @@ pub trait Property: Data {
     }
 }
 
+/// Declares [`Property`] keys that are unit structs, each with the type that it holds.
+///
+/// ```
+/// use mirrorset_reconcile::Template;
+/// use mirrorset_reconcile::mock::MockHost;
+///
+/// mirrorset_reconcile::properties! {
+///     /// What a button says.
+///     pub struct Label: String;
+///     struct Enabled: bool;
+/// }
+///
+/// let button: Template<MockHost> = Template::new("button").set(Label, "Play").set(Enabled, true);
+/// ```
+#[macro_export]
+macro_rules! properties {
+    ($($(#[$attribute:meta])* $visibility:vis struct $Key:ident: $Value:ty;)*) => {
+        $(
+            $(#[$attribute])*
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            $visibility struct $Key;
+
+            impl $crate::Property for $Key {
+                type Value = $Value;
+            }
+        )*
+    };
+}
+
 /// The key of something that happens to a node.
 pub trait Event: Data {
     /// What comes with it.

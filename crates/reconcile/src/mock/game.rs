@@ -31,27 +31,13 @@ pub enum Class {
     Frame,
 }
 
-macro_rules! properties {
-    ($($(#[$docs:meta])* $Key:ident: $Value:ty,)+) => {
-        $(
-            $(#[$docs])*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-            pub struct $Key;
-
-            impl Property for $Key {
-                type Value = $Value;
-            }
-        )+
-    };
-}
-
-properties! {
+crate::properties! {
     /// Where a model is. Physics changes it.
-    Pivot: Pose,
+    pub struct Pivot: Pose;
     /// The goal of a [`Class::BodyPosition`], or the place of a [`Class::Frame`].
-    Position: Vec3,
+    pub struct Position: Vec3;
     /// On a model or any of its parts: physics leaves the model where it is.
-    Anchored: bool,
+    pub struct Anchored: bool;
 }
 
 /// An object's name.
