@@ -43,7 +43,7 @@ pub use binding::{Conflict, IntoVerdict, NodeRef, Verdict};
 pub use context::Context;
 pub use host::{
     Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen, NodeId, NodeMap,
-    Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
+    NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
 };
 pub use input::{Count, Exiting, Input, Item, Link, Res, Via};
 pub use outcome::{Activity, Fault, Problem, ViewError};

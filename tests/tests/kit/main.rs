@@ -5,6 +5,7 @@ mod faulty;
 mod finding;
 mod fixture;
 mod inboxes;
+mod node_tree;
 mod oracle;
 mod physics;
 mod recorder;

@@ -6,6 +6,7 @@ mod key;
 mod node;
 mod report;
 mod traits;
+mod tree;
 
 pub use error::{HostError, HostResult};
 pub(crate) use inspect::{Described, exact};
@@ -17,3 +18,4 @@ pub use node::{NodeId, NodeMap, PushId};
 pub(crate) use report::{News, Receiver};
 pub use report::{ReportQueue, Sink};
 pub use traits::{Cause, ChildOrder, Get, Host, Listen, Set};
+pub use tree::NodeTree;
