@@ -73,6 +73,11 @@ impl Commands {
         self.run("despawn", move |world| world.despawn(entity));
     }
 
+    /// As [`Commands::despawn`], but not rejected if the entity has gone by then, as after the first of two hits.
+    pub fn despawn_if_alive(&mut self, entity: Entity) {
+        self.run("despawn_if_alive", move |world| if world.contains(entity) { world.despawn(entity) } else { Ok(()) });
+    }
+
     /// Queues [`World::insert`].
     pub fn insert(&mut self, entity: Entity, components: impl Bundle) {
         self.run("insert", move |world| world.insert(entity, components));
@@ -120,6 +125,14 @@ impl Commands {
         self.run("insert_resource", move |world| {
             world.insert_resource(resource);
             Ok(())
+        });
+    }
+
+    /// Queues an edit of a resource, which sees the edits queued before it. It is rejected if there is none by then.
+    pub fn update_resource<T: Component>(&mut self, edit: impl FnOnce(&mut T) + Send + 'static) {
+        self.run("update_resource", move |world| {
+            let missing = WorldError::MissingResource(type_name::<T>());
+            world.resource_mut::<T>().map(|resource| edit(resource.into_inner())).ok_or(missing)
         });
     }
 

@@ -19,6 +19,8 @@ pub enum WorldError {
         /// The component's type name.
         component: &'static str,
     },
+    /// The world lacks a resource, named here, that the call needs.
+    MissingResource(&'static str),
     /// The link would make an entity its own ancestor.
     #[non_exhaustive]
     Cycle {
@@ -46,6 +48,7 @@ impl fmt::Display for WorldError {
         match self {
             Self::NoSuchEntity(entity) => write!(f, "entity {entity} is not alive"),
             Self::MissingComponent { entity, component } => write!(f, "entity {entity} has no `{component}`"),
+            Self::MissingResource(resource) => write!(f, "the world has no resource `{resource}`; insert it first"),
             Self::Cycle { child, parent } => {
                 write!(f, "entity {child} cannot go under {parent}: it would be its own ancestor")
             }

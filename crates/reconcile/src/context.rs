@@ -62,6 +62,11 @@ impl<'a> Context<'a> {
         self.world.get(self.entity())
     }
 
+    /// A resource, if the world has it.
+    pub fn resource<T: Component>(&self) -> Option<&'a T> {
+        self.world.resource()
+    }
+
     /// The queue for any change to the world.
     pub fn commands(&mut self) -> &mut Commands {
         self.commands
@@ -69,8 +74,7 @@ impl<'a> Context<'a> {
 
     /// Despawns [`Context::entity`], if it is still alive.
     pub fn despawn(&mut self) {
-        let entity = self.entity();
-        self.commands.run("despawn", move |world| if world.contains(entity) { world.despawn(entity) } else { Ok(()) });
+        self.commands.despawn_if_alive(self.entity());
     }
 
     /// Gives [`Context::entity`] a tuple of components.
@@ -86,6 +90,16 @@ impl<'a> Context<'a> {
     /// Edits a component of [`Context::entity`].
     pub fn update<T: Component>(&mut self, edit: impl FnOnce(&mut T) + Send + 'static) {
         self.commands.update(self.entity(), edit);
+    }
+
+    /// Stores the world's one `T`, overwriting any that it has.
+    pub fn insert_resource<T: Component>(&mut self, resource: T) {
+        self.commands.insert_resource(resource);
+    }
+
+    /// Edits a resource. If there is none, the pull reports it.
+    pub fn update_resource<T: Component>(&mut self, edit: impl FnOnce(&mut T) + Send + 'static) {
+        self.commands.update_resource(edit);
     }
 
     /// Passes the event on to the nearest node above that handles it.

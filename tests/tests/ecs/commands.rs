@@ -100,3 +100,27 @@ fn buffers_on_several_threads_get_distinct_ids() {
     }
     assert_eq!(world.entities().count(), 2000);
 }
+
+#[test]
+fn second_despawn_can_be_tolerated() {
+    let mut world = World::new();
+    let ship = world.spawn((Health(1),));
+    let mut commands = world.commands();
+    commands.despawn_if_alive(ship);
+    commands.despawn_if_alive(ship);
+    commands.apply(&mut world).unwrap();
+    assert!(world.is_empty());
+}
+
+#[test]
+fn queued_edit_of_a_resource_sees_earlier_commands() {
+    let mut world = World::new();
+    let mut commands = world.commands();
+    commands.update_resource(|gold: &mut u32| *gold += 100);
+    commands.insert_resource(1_u32);
+    commands.update_resource(|gold: &mut u32| *gold += 2);
+
+    let error = commands.apply(&mut world).unwrap_err();
+    assert_eq!(error.to_string(), "`update_resource` was rejected: the world has no resource `u32`; insert it first");
+    assert_eq!(world.resource(), Some(&3_u32));
+}

@@ -209,3 +209,26 @@ fn rejected_command_names_its_handler() {
         @r#"rule "rows", entity 0v1, node row: `despawn` was rejected: entity dangling is not alive"#
     );
 }
+
+#[test]
+fn handlers_read_and_write_resources() {
+    struct Gold(u32);
+    struct Sale(Entity, u32);
+
+    let sell = Template::new("sell").on(CLICK, |cx, ()| {
+        cx.insert_resource(Sale(cx.entity(), cx.resource::<Gold>().unwrap().0));
+        cx.update_resource(|gold: &mut Gold| gold.0 += 5);
+    });
+    let mut world = World::new();
+    let mut view = View::new(&mut world, MockHost::new());
+    view.add(&mut world, Rule::new::<With<u8>>(sell)).unwrap();
+    world.insert_resource(Gold(1));
+    let stack = world.spawn((0_u8,));
+    view.push(&world).unwrap();
+
+    view.fire("sell", CLICK, ());
+    view.fire("sell", CLICK, ());
+    view.pull(&mut world).unwrap();
+    let &Sale(sold, gold_before) = world.resource().unwrap();
+    assert_eq!((sold, gold_before, world.resource::<Gold>().unwrap().0), (stack, 6, 11));
+}
