@@ -19,6 +19,10 @@ pub enum OnDespawn {
 ///     const ON_DESPAWN: OnDespawn = OnDespawn::Orphan;
 /// }
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a relation",
+    note = "use `ChildOf`, or implement `Relation` for a marker type"
+)]
 pub trait Relation: 'static {
     /// What becomes of the children of a despawned parent.
     const ON_DESPAWN: OnDespawn;

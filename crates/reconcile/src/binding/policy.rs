@@ -17,6 +17,10 @@ pub enum Verdict {
 }
 
 /// What a setter may return: `()` accepts, a `Result` refuses on `Err`, and a [`Verdict`] says more.
+#[diagnostic::on_unimplemented(
+    message = "a setter cannot return `{Self}`",
+    note = "return `()` to accept the host's value, a `Result` to refuse it on `Err`, or a `Verdict`"
+)]
 pub trait IntoVerdict {
     /// The verdict that this stands for.
     fn into_verdict(self) -> Verdict;

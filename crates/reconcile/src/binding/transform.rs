@@ -7,6 +7,10 @@ use super::Conflict;
 
 /// A value that stands for all or part of a [`Transform`], for
 /// [`Template::sync_transform`](crate::Template::sync_transform). A `Vec3` is the translation.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not part of a `Transform`",
+    note = "use a key that holds a `Transform`, `Pose`, `Vec3` or `Quat`, or convert the value with `sync`"
+)]
 pub trait TransformPart: Sized {
     /// This part of a transform.
     fn read(transform: &Transform) -> Self;

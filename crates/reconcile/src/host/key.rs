@@ -34,6 +34,10 @@ fn print_alike(a: &dyn fmt::Debug, b: &dyn fmt::Debug) -> bool {
 ///     type Value = String;
 /// }
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the key of a property",
+    note = "use one of the host's keys, or on the mock a `Prop::<T>::new(name)`"
+)]
 pub trait Property: Data {
     /// What the property holds.
     type Value: Data;
@@ -80,6 +84,10 @@ macro_rules! properties {
 }
 
 /// The key of something that happens to a node.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the key of an event",
+    note = "use one of the host's events, or on the mock a `Signal::<T>::new(name)`"
+)]
 pub trait Event: Data {
     /// What comes with it.
     type Payload: Data;

@@ -82,9 +82,10 @@ pub trait Host: 'static {
 
 /// A host whose nodes have the property `P`.
 #[diagnostic::on_unimplemented(
-    message = "the host `{Self}` has no property `{P}`",
+    message = "the host `{Self}` does not have this property",
     label = "this key cannot be set on that host",
-    note = "use one of the host's own keys, or implement `Set<{P}>` for it"
+    note = "use one of the host's own keys, or implement `Set` of this key's type for it",
+    note = "if the host is a type parameter, give it that bound"
 )]
 pub trait Set<P: Property>: Host {
     /// Writes a value.
@@ -104,9 +105,10 @@ pub trait Set<P: Property>: Host {
 
 /// A host that can itself change the property `P`, and says so: what a two-way binding needs.
 #[diagnostic::on_unimplemented(
-    message = "the host `{Self}` does not report changes to `{P}`",
+    message = "the host `{Self}` does not report changes to this property",
     label = "this key cannot be bound both ways",
-    note = "bind it one way with `bind`, or implement `Get<{P}>` for the host"
+    note = "bind it one way with `bind`, or implement `Get` of this key's type for the host",
+    note = "if the host is a type parameter, give it that bound"
 )]
 pub trait Get<P: Property>: Set<P> {
     /// From now on, report the host's own changes to this property with [`Sink::changed`].
@@ -123,9 +125,10 @@ pub trait Get<P: Property>: Set<P> {
 
 /// A host whose nodes have the event `E`.
 #[diagnostic::on_unimplemented(
-    message = "the host `{Self}` has no event `{E}`",
+    message = "the host `{Self}` does not have this event",
     label = "this key cannot be listened for on that host",
-    note = "use one of the host's own events, or implement `Listen<{E}>` for it"
+    note = "use one of the host's own events, or implement `Listen` of this key's type for it",
+    note = "if the host is a type parameter, give it that bound"
 )]
 pub trait Listen<E: Event>: Host {
     /// From now until the node is destroyed, report this event with [`Sink::event`].

@@ -101,6 +101,7 @@ impl<K: Data> Host for MockHost<K> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Data, P: Property> Set<P> for MockHost<K> {
     fn set(&mut self, node: NodeId, key: &P, value: &P::Value) -> HostResult {
         self.known(node).map(|instance| self.tree.store(instance, key, Some(value.clone())))
@@ -111,6 +112,7 @@ impl<K: Data, P: Property> Set<P> for MockHost<K> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Data, P: Property> Get<P> for MockHost<K> {
     fn watch(&mut self, node: NodeId, key: &P) -> HostResult {
         let instance = self.known(node)?;
@@ -123,6 +125,7 @@ impl<K: Data, P: Property> Get<P> for MockHost<K> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<K: Data, E: Event> Listen<E> for MockHost<K> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         let instance = self.known(node)?;

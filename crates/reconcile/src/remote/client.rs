@@ -160,6 +160,7 @@ impl<H: Host> Host for Remote<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<P: Property, H: Set<P>> Set<P> for Remote<H> {
     fn set(&mut self, node: NodeId, key: &P, value: &P::Value) -> HostResult {
         let (key, value) = (key.clone(), value.clone());
@@ -172,6 +173,7 @@ impl<P: Property, H: Set<P>> Set<P> for Remote<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<P: Property, H: Get<P>> Get<P> for Remote<H> {
     fn watch(&mut self, node: NodeId, key: &P) -> HostResult {
         let key = key.clone();
@@ -192,6 +194,7 @@ impl<P: Property, H: Get<P>> Get<P> for Remote<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<E: Event, H: Listen<E>> Listen<E> for Remote<H> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         let key = key.clone();

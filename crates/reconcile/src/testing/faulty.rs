@@ -163,6 +163,7 @@ impl<H: Host> Host for Faulty<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Set<P>, P: Property> Set<P> for Faulty<H> {
     fn set(&mut self, node: NodeId, key: &P, value: &P::Value) -> HostResult {
         self.admit()?;
@@ -177,6 +178,7 @@ impl<H: Set<P>, P: Property> Set<P> for Faulty<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Get<P>, P: Property> Get<P> for Faulty<H> {
     fn watch(&mut self, node: NodeId, key: &P) -> HostResult {
         self.admit()?;
@@ -193,6 +195,7 @@ impl<H: Get<P>, P: Property> Get<P> for Faulty<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Listen<E>, E: Event> Listen<E> for Faulty<H> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         self.admit()?;

@@ -144,6 +144,7 @@ impl<H: Host> Host for Recorder<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Set<P>, P: Property> Set<P> for Recorder<H> {
     fn set(&mut self, node: NodeId, key: &P, value: &P::Value) -> HostResult {
         let (result, value) = (self.inner.set(node, key, value), value as &dyn AnyData);
@@ -164,6 +165,7 @@ impl<H: Set<P>, P: Property> Set<P> for Recorder<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Get<P>, P: Property> Get<P> for Recorder<H> {
     fn watch(&mut self, node: NodeId, key: &P) -> HostResult {
         let result = self.inner.watch(node, key);
@@ -175,6 +177,7 @@ impl<H: Get<P>, P: Property> Get<P> for Recorder<H> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<H: Listen<E>, E: Event> Listen<E> for Recorder<H> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         let result = self.inner.listen(node, key);
