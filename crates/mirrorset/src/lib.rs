@@ -1,7 +1,8 @@
 //! A sparse-set ECS, and a reconciler that derives trees of view objects from its state.
 //!
 //! Most programs need only the [`prelude`]. The features `history`, `objects`, `scene`, `schedule`,
-//! `host-dom`, `host-rapier` and `host-roblox` each add the module of that name.
+//! `host-dom`, `host-rapier` and `host-roblox` each add the module of that name. So does `transform`, which is
+//! on by default, and brings in glam.
 
 #![forbid(unsafe_code)]
 
@@ -21,6 +22,7 @@ pub use mirrorset_reconcile as reconcile;
 pub use mirrorset_scene as scene;
 #[cfg(feature = "schedule")]
 pub use mirrorset_schedule as schedule;
+#[cfg(feature = "transform")]
 pub use mirrorset_transform as transform;
 
 /// What nearly every program uses.
@@ -34,6 +36,8 @@ pub mod prelude {
         Conflict, Context, Count, Exit, Exiting, Item, Link, Lost, NodeRef, Prop, Res, Rule, Signal, Template,
         TotalOrder, Verdict, Via, View, ViewError,
     };
+    #[cfg(feature = "transform")]
     pub use mirrorset_transform::glam::{Quat, Vec2, Vec3};
+    #[cfg(feature = "transform")]
     pub use mirrorset_transform::{Pose, Transform};
 }
