@@ -37,6 +37,24 @@ fn mock_conforms_in_every_child_order() {
 }
 
 #[test]
+fn event_between_two_nodes_must_reach_each_once() {
+    let check = |hearers: &'static [usize]| {
+        let suite = Conformance::new(MockHost::new, "list", "row", SIZE, [1.0, 2.0]);
+        let fire = move |host: &mut MockHost, a, b| {
+            for &hearer in hearers {
+                let row = host.tree().instance([a, b][hearer]).unwrap();
+                host.tree_mut().fire(row, CLICK, ());
+            }
+        };
+        suite.event_between(CLICK, fire).check()
+    };
+    check(&[1, 0]).unwrap();
+    for hearers in [&[][..], &[0], &[1, 1], &[0, 1, 0]] {
+        assert!(check(hearers).unwrap_err().to_string().contains("is handled once by each"));
+    }
+}
+
+#[test]
 fn wrappers_conform() {
     suite(|| Recorder::new(Faulty::new(MockHost::new()))).run();
 }

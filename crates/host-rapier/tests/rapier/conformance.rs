@@ -1,4 +1,5 @@
 use mirrorset_host_rapier::*;
+use mirrorset_reconcile::NodeId;
 use mirrorset_reconcile::testing::Conformance;
 use mirrorset_transform::glam::Vec3;
 
@@ -8,10 +9,24 @@ fn host() -> RapierHost {
     RapierHost::new().with_gravity(Vec3::ZERO).with_bounds(Vec3::splat(-100.0), Vec3::splat(100.0))
 }
 
+/// Puts one collider's body this far above the other's, and takes a step.
+fn separate(host: &mut RapierHost, upper: NodeId, lower: NodeId, height: f32) {
+    for (collider, height) in [(upper, height), (lower, 0.0)] {
+        let body = host.node_of_body(host.collider(collider).unwrap().parent().unwrap()).unwrap();
+        host.body_mut(body).unwrap().set_translation(Vec3::Y * height, true);
+    }
+    host.step();
+}
+
 #[test]
 fn colliders_in_bodies_conform() {
     Conformance::new(host, Object::Body, Object::Collider, Geometry, [CUBE, Shape::Ball { radius: 1.0 }])
         .step(RapierHost::step)
+        .event_between(CollisionStarted, |host, a, b| {
+            separate(host, a, b, 10.0);
+            separate(host, a, b, 0.9);
+        })
+        .event_between(CollisionEnded, |host, a, b| separate(host, a, b, 10.0))
         .loss(|host, body| host.body_mut(body).unwrap().set_translation(Vec3::NEG_Y * 200.0, true))
         .run();
 }
