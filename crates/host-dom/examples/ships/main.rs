@@ -5,11 +5,15 @@ mod game;
 mod tests;
 mod views;
 
-use std::error::Error;
-
 use mirrorset_host_dom::{App, DomHost, Flow};
+use wasm_bindgen::JsError;
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() {
+    // An error that `main` returned would be printed nowhere in a page.
+    start().unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()));
+}
+
+fn start() -> Result<(), JsError> {
     let mut world = game::new_world(7);
     let arena = views::arena(&mut world, DomHost::mount("#arena")?)?;
     let minimap = views::minimap(&mut world, DomHost::mount("#minimap")?)?;

@@ -3,12 +3,21 @@
 mod model;
 mod view;
 
-use std::error::Error;
-
 use mirrorset::prelude::*;
 use mirrorset_host_dom::{App, DomHost};
+use wasm_bindgen::JsError;
 
-fn main() -> Result<(), Box<dyn Error>> {
+/// Smaller than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+fn main() {
+    // An error that `main` returned would be printed nowhere in a page.
+    start().unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()));
+}
+
+fn start() -> Result<(), JsError> {
     let mut world = World::new();
     let view = view::view(&mut world, DomHost::mount("#app")?)?;
     App::new(world).view(view).start().forget();
@@ -16,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 #[test]
-fn rows_are_selected_updated_and_removed() -> Result<(), Box<dyn Error>> {
+fn rows_are_selected_updated_and_removed() -> Result<(), Box<dyn std::error::Error>> {
     use mirrorset_host_dom::{DomEvent, MockDom, On};
 
     let mut world = World::new();

@@ -5,8 +5,6 @@ mod model;
 mod tests;
 mod view;
 
-use std::error::Error;
-
 use mirrorset_host_dom::{App, DomHost, Flow};
 use model::Route;
 use wasm_bindgen::prelude::*;
@@ -14,10 +12,15 @@ use web_sys::Window;
 
 const STORAGE_KEY: &str = "todos-mirrorset";
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() {
+    // An error that `main` returned would be printed nowhere in a page.
+    start().unwrap_or_else(|error| wasm_bindgen::throw_val(error.into()));
+}
+
+fn start() -> Result<(), JsError> {
     let mut world = model::new_world();
     let view = view::view(&mut world, DomHost::mount("#app")?)?;
-    let window = web_sys::window().ok_or("the page has no window")?;
+    let window = web_sys::window().ok_or_else(|| JsError::new("the page has no window"))?;
     world.insert_resource(route_of(&window));
 
     // A browser may deny storage, or run out of it. The list then lasts only as long as the page.
