@@ -27,7 +27,8 @@ export async function launch(args = []) {
       if (beforeLoad) await page.addInitScript(beforeLoad);
       const response = await page.goto(server.origin + path);
       if (!response.ok()) throw new Error(`${path} has not been built`);
-      await page.waitForSelector("#app :is(input, button)").catch((timeout) => {
+      const hasStarted = () => document.querySelector("#app :is(input, button)") !== null;
+      await page.waitForFunction(hasStarted).catch((timeout) => {
         throw new Error(`${path} did not start: ${page.errors.join("; ") || timeout}`);
       });
       return page;

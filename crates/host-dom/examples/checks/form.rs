@@ -1,5 +1,7 @@
 //! A form for the tests that need a user. Its `output` shows what the world holds.
 
+use std::error::Error;
+
 use mirrorset::prelude::*;
 use mirrorset_host_dom::{Attr, Checked, Dom, On, Text, Value, html};
 
@@ -15,7 +17,13 @@ struct Form {
 /// The keys of a list of inputs.
 struct Order(Vec<u32>);
 
-pub fn view<H: Dom>(world: &mut World, host: H) -> Result<View<H>, ViewError> {
+/// Holds the note, or does not.
+struct Tray;
+
+/// The text of a field that can move between trays. A reorder would leave a focused field in place.
+struct Note(String);
+
+pub fn view<H: Dom>(world: &mut World, host: H) -> Result<View<H>, Box<dyn Error>> {
     let shout = |form: &mut Form, typed: String| {
         form.shout = typed.to_uppercase();
         Verdict::Rewrite
@@ -51,7 +59,23 @@ pub fn view<H: Dom>(world: &mut World, host: H) -> Result<View<H>, ViewError> {
     world.spawn((Form { size: "medium".to_owned(), sides: [true, false], ..Form::default() }, Order(vec![0, 1, 2, 3])));
     let mut view = View::new(world, host);
     view.add(world, Rule::new::<With<Form>>(form))?;
+    add_trays(world, &mut view)?;
     Ok(view)
+}
+
+fn add_trays<H: Dom>(world: &mut World, view: &mut View<H>) -> Result<(), Box<dyn Error>> {
+    let trays = world.spawn_batch([(Tray,), (Tray,)]);
+    let note = world.spawn((Note(String::new()),));
+    world.set_parent::<ChildOf>(note, trays[0])?;
+    let tray = html("p").set(Attr("class"), "tray").slot::<ChildOf>().on(On::DOUBLE_CLICK, move |cx, _| {
+        let tray = cx.entity();
+        cx.commands().set_parent::<ChildOf>(note, tray);
+    });
+    let field = with_id("input", "note")
+        .sync(Value, |note: &Note| note.0.clone(), |note, typed| note.0 = typed)
+        .bind(Attr("title"), |note: &Note| note.0.clone());
+    view.add(world, Rule::new::<With<Tray>>(tray))?;
+    Ok(view.add(world, Rule::new::<With<Note>>(field).nested::<ChildOf>())?)
 }
 
 fn with_id<H: Dom>(tag: &'static str, id: &str) -> Template<H> {

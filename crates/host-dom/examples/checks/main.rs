@@ -1,6 +1,7 @@
 //! The page that the browser tests drive: the conformance suite, and a form that has every feature of the host.
 
 mod form;
+mod sheets;
 mod suite;
 
 use std::error::Error;
@@ -16,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         results.add(&mut world, Rule::once(html("pre").set(Text, format!("{name}: {outcome}"))))?;
     }
     let form = form::view(&mut world, DomHost::mount("#app")?)?;
-    App::new(world).view(results).view(form).start().forget();
+    let sheets = sheets::view(&mut world, DomHost::mount("#sheets")?)?;
+    App::new(world).view(results).view(form).view(sheets).start().forget();
     Ok(())
 }

@@ -3,8 +3,8 @@
 use std::error::Error;
 
 use mirrorset::prelude::*;
-use mirrorset::reconcile::NodeId;
 use mirrorset::reconcile::testing::{Conformance, check_oracle};
+use mirrorset::reconcile::{Inspect, NodeId};
 use mirrorset_host_dom::{Attr, Class, DomHost, On, Style, Tag, Text, Value, html, svg, text};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
@@ -12,10 +12,11 @@ use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
 type Outcome = Result<(), Box<dyn Error>>;
 type Check = fn() -> Outcome;
 
-pub const CHECKS: [(&str, Check); 4] = [
+pub const CHECKS: [(&str, Check); 5] = [
     ("HTML conforms", html_conforms),
     ("SVG conforms", svg_conforms),
     ("clones hold their own values", clones_hold_their_own_values),
+    ("forms are read back whatever their controls are named", forms_are_read_back),
     ("refusals name their cause", refusals_name_their_cause),
 ];
 
@@ -86,6 +87,28 @@ fn clones_hold_their_own_values() -> Outcome {
         if n % 7 < 2 { world.despawn(row)? } else { world.insert(row, (Row(n * 37 % 401),))? }
     }
     Ok(check_oracle(&mut view, &mut world, new_host())?)
+}
+
+fn forms_are_read_back() -> Outcome {
+    let read_back = |control: &str| -> Result<_, ViewError> {
+        let form = html("form").set(Text, "a").set(Attr("id"), "b").set(Class("c"), true).set(Style("top"), "0px");
+        let mut world = World::new();
+        let mut view = View::new(&mut world, new_host());
+        view.add(&mut world, Rule::once(form.child(html("input").set(Attr("name"), control))))?;
+        view.push(&world)?;
+        let form = view.host().children(None)[0];
+        let found = (view.host().describe(form), view.host().children(Some(form)).len());
+        view.close()?;
+        Ok(found)
+    };
+    let expected = read_back("harmless")?;
+    for control in ["childNodes", "firstChild", "localName", "attributes", "classList", "style", "matches", "checked"] {
+        let found = read_back(control)?;
+        if found != expected {
+            return Err(format!("with a control named {control}: expected {expected:?}, found {found:?}").into());
+        }
+    }
+    Ok(())
 }
 
 fn refusals_name_their_cause() -> Outcome {

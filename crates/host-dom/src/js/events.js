@@ -29,7 +29,7 @@ export class Events {
     if (listeners.some((node) => node[mark])) event.preventDefault();
     const { key, button = 0, shiftKey, ctrlKey, altKey, metaKey } = event;
     const held = [shiftKey, ctrlKey, altKey, metaKey].map((isHeld) => (isHeld ? 1 : 0));
-    const { x, y } = pointerIn(listeners[0], event);
+    const { x, y } = pointerIn(this.#page.own(listeners[0]), event);
     this.#page.report("event", listeners[0], String(key ?? ""), [name, x, y, button, ...held]);
   }
 }

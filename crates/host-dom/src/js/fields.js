@@ -9,14 +9,14 @@ export class Fields {
   constructor(page) {
     this.#page = page;
     page.listen("input", ({ target, isComposing }) => {
-      // A composition that ended while the host moved its field was not heard to end.
-      if (this.#composition?.field === target && !isComposing) this.#endComposition();
+      // If another script moved the field, its composition ended unheard.
+      if (this.#composition?.field === target && !isComposing) this.endComposition();
       else this.#edited(target);
     });
     page.listen("compositionstart", ({ target }) => (this.#composition = { field: target, before: target.value }));
-    page.listen("compositionend", () => this.#endComposition());
+    page.listen("compositionend", () => this.endComposition());
     // The fields change only after this event, and fire none of their own.
-    page.listen("reset", ({ target }) => setTimeout(() => [...Reflect.get(HTMLFormElement.prototype, "elements", target)].forEach((field) => this.#report(field))));
+    page.listen("reset", ({ target }) => setTimeout(() => [...page.own(target).elements].forEach((field) => this.#report(field))));
   }
 
   watchValue(field) {
@@ -32,7 +32,7 @@ export class Fields {
       this.#composition.waiting = value;
       return;
     }
-    if (field.value !== value) replaceKeepingCaret(field, value);
+    if (field.value !== value) replaceKeepingCaret(field, value, this.#page.own(field.getRootNode()));
     if (this.#values.has(field)) this.#page.note("stored", field, field.value);
   }
 
@@ -45,7 +45,7 @@ export class Fields {
     if (this.#composition?.field === field) return;
     if (field.type === "radio") {
       // The button that this one unchecks fires no event.
-      for (const other of this.#page.root.querySelectorAll("input[type=radio]")) {
+      for (const other of this.#page.own(this.#page.root).querySelectorAll("input[type=radio]")) {
         if (other !== field && other.name === field.name) this.#report(other);
       }
     }
@@ -57,7 +57,8 @@ export class Fields {
     if (this.#checks.has(field)) this.#page.report("checked", field, "", [Number(field.checked)]);
   }
 
-  #endComposition() {
+  /** Also for when a move takes the focus: that ends a composition, but fires no event to say so. */
+  endComposition() {
     if (!this.#composition) return;
     const { field, before, waiting } = this.#composition;
     this.#composition = null;
@@ -67,10 +68,10 @@ export class Fields {
   }
 }
 
-function replaceKeepingCaret(field, value) {
+function replaceKeepingCaret(field, value, top) {
   const { value: old, selectionStart: start, selectionEnd: end, selectionDirection } = field;
   field.value = value;
-  if (typeof start !== "number" || field.getRootNode().activeElement !== field) return;
+  if (typeof start !== "number" || top.activeElement !== field) return;
   const now = field.value;
   // An offset stays with the text after it if that is unchanged, and otherwise where it was.
   const follow = (offset) => (now.endsWith(old.slice(offset)) ? now.length - (old.length - offset) : offset);

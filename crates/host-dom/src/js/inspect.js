@@ -1,5 +1,5 @@
 export function childNumbers(page, parent) {
-  return [...page.nodes[parent].childNodes].map((child) => page.numberOf(child)).filter(Boolean);
+  return [...page.own(page.nodes[parent]).childNodes].map((child) => page.numberOf(child)).filter(Boolean);
 }
 
 /** What a real node is now, as triples of a sort, a name and a value. */
@@ -7,21 +7,22 @@ export function describe(interpreter, number) {
   const { page, events, drags } = interpreter;
   const node = page.nodes[number];
   if (!node) return [];
-  const facts = [["kind", node instanceof SVGElement ? `svg-${node.localName}` : (node.localName ?? "text"), ""]];
+  const own = page.own(node);
+  const facts = [["kind", node instanceof SVGElement ? `svg-${own.localName}` : (own.localName ?? "text"), ""]];
   const text = interpreter.textOf(node)?.data;
   if (text) facts.push(["text", "", text]);
   if (node instanceof Element) {
     const translation = drags.translations.get(node);
-    for (const { name, value } of node.attributes) {
+    for (const { name, value } of own.attributes) {
       if (name !== "class" && name !== "style") facts.push(["attribute", name, value]);
     }
-    for (const name of node.classList) facts.push(["class", name, ""]);
-    for (const name of node.style) {
-      if (!(name === "translate" && translation)) facts.push(["style", name, node.style.getPropertyValue(name)]);
+    for (const name of own.classList) facts.push(["class", name, ""]);
+    for (const name of own.style) {
+      if (!(name === "translate" && translation)) facts.push(["style", name, own.style.getPropertyValue(name)]);
     }
     if (translation) facts.push(["translation", "", translation.join()]);
-    if (node.matches("input, select, textarea") && node.value) facts.push(["value", "", node.value]);
-    if (node.checked) facts.push(["checked", "", ""]);
+    if (own.matches("input, select, textarea") && own.value) facts.push(["value", "", own.value]);
+    if (own.checked) facts.push(["checked", "", ""]);
     for (const [type, mark] of events.marks) if (mark in node) facts.push(["listener", type, ""]);
   }
   return facts.flat();

@@ -1,6 +1,22 @@
+const PAST_NAMES = {
+  get(node, name) {
+    const member = Reflect.get(Object.getPrototypeOf(node), name, node);
+    return typeof member === "function" ? member.bind(node) : member;
+  },
+  set: (node, name, value) => Reflect.set(Object.getPrototypeOf(node), name, value, node),
+};
+
+/**
+ * A node's own members. A form's controls, and a document's named elements, hide the members that
+ * have their names, so each use of a node that could be either goes through this.
+ */
+function own(node) {
+  return node instanceof HTMLFormElement || node instanceof Document ? new Proxy(node, PAST_NAMES) : node;
+}
+
 export function select(selector) {
   try {
-    return Document.prototype.querySelector.call(document, selector);
+    return own(document).querySelector(selector);
   } catch {
     // A malformed selector matches nothing.
     return null;
@@ -13,6 +29,8 @@ export class Page {
   NUMBER = Symbol("number");
   /** Set while the host moves and removes nodes: the events that this causes are not the user's. */
   muted = false;
+  /** For the other modules, which cannot import it. */
+  own = own;
   #reports = [];
   #taken = 0;
   #frames = null;
@@ -40,7 +58,7 @@ export class Page {
 
   listen(type, listener, capture = true) {
     const unlessMuted = (event) => this.muted || listener(event);
-    this.root.addEventListener(type, unlessMuted, { capture, passive: false, signal: this.#closing.signal });
+    own(this.root).addEventListener(type, unlessMuted, { capture, passive: false, signal: this.#closing.signal });
   }
 
   /** Queues a report that can wait for the next frame, whenever that is. */
@@ -80,7 +98,7 @@ export class Page {
   #noteRemovals(records) {
     for (const { removedNodes } of records) {
       for (const node of removedNodes) {
-        if (this.numberOf(node)) this.report(this.root.contains(node) ? "moved" : "lost", node);
+        if (this.numberOf(node)) this.report(own(this.root).contains(node) ? "moved" : "lost", node);
       }
     }
   }

@@ -3,6 +3,7 @@ import { frame, pageTest, texts } from "./support.mjs";
 
 const formTest = (name, body, options) => pageTest(name, "/checks/", body, options);
 const world = async (page) => (await texts(page, "output"))[0];
+const removeMoveBefore = () => delete Element.prototype.moveBefore;
 
 /** Clicks a button without taking the focus, as a change from elsewhere would arrive. */
 async function trigger(page, selector) {
@@ -15,6 +16,14 @@ async function focusedField(page) {
   return page.evaluate(() => ["id", "value", "selectionStart"].map((key) => document.activeElement[key]));
 }
 
+/** Moves the note's field to the other tray. */
+async function carry(page) {
+  await frame(page);
+  await page.dispatchEvent(".tray:last-child", "dblclick");
+  await page.waitForSelector(".tray:last-child > #note");
+  await frame(page);
+}
+
 async function compose(page, text) {
   const session = await page.context().newCDPSession(page);
   await session.send("Input.imeSetComposition", { text, selectionStart: text.length, selectionEnd: text.length });
@@ -22,12 +31,18 @@ async function compose(page, text) {
 }
 
 formTest("the conformance suite and the page's own checks pass", async (page) => {
-  const names = ["HTML conforms", "SVG conforms", "clones hold their own values", "refusals name their cause"];
+  const names = [
+    "HTML conforms",
+    "SVG conforms",
+    "clones hold their own values",
+    "forms are read back whatever their controls are named",
+    "refusals name their cause",
+  ];
   assert.deepEqual(await texts(page, "#results pre"), names.map((name) => `${name}: passed`));
 });
 
 formTest("a view mounts after what its element holds", async (page) => {
-  assert.deepEqual(await page.$$eval("#app > *", (all) => all.map((child) => child.localName)), ["h1", "div"]);
+  assert.deepEqual(await page.$$eval("#app > *", (all) => all.map((child) => child.localName)), ["h1", "div", "p", "p"]);
 });
 
 formTest("text stays text, and a link cannot become a script", async (page) => {
@@ -74,8 +89,8 @@ formTest("a write that waited for a composition is made if that is cancelled", a
   assert.equal(await page.inputValue("#name"), "Dr ");
 });
 
-for (const [how, beforeLoad] of [["with", undefined], ["without", () => delete Element.prototype.moveBefore]]) {
-  formTest(`a moved field keeps the focus ${how} moveBefore`, async (page) => {
+for (const [how, beforeLoad] of [["with", undefined], ["without", removeMoveBefore]]) {
+  formTest(`a reordered field keeps the focus ${how} moveBefore`, async (page) => {
     assert.equal(await page.evaluate(() => "moveBefore" in document.body), how === "with");
     await page.fill("#item0", "abc");
     await page.keyboard.press("ArrowLeft");
@@ -83,7 +98,46 @@ for (const [how, beforeLoad] of [["with", undefined], ["without", () => delete E
     assert.deepEqual(await page.$$eval("#items input", (all) => all.map(({ id }) => id)), ["item1", "item2", "item3", "item0"]);
     assert.deepEqual(await focusedField(page), ["item0", "abc", 2]);
   }, { beforeLoad });
+
+  formTest(`a field keeps the focus in a new parent ${how} moveBefore`, async (page) => {
+    await page.fill("#note", "abc");
+    await page.keyboard.press("ArrowLeft");
+    await carry(page);
+    assert.deepEqual(await focusedField(page), ["note", "abc", 2]);
+  }, { beforeLoad });
 }
+
+/** What the world holds for the note. */
+async function note(page) {
+  await frame(page);
+  return page.getAttribute("#note", "title");
+}
+
+formTest("a composition goes on through a move with moveBefore", async (page) => {
+  await page.click("#note");
+  await compose(page, "ふね");
+  await carry(page);
+  assert.equal(await note(page), "");
+  await page.keyboard.insertText("船");
+  assert.equal(await note(page), "船");
+});
+
+formTest("a composition that a move interrupts reaches the world", async (page) => {
+  await page.click("#note");
+  await compose(page, "ふね");
+  await carry(page);
+  assert.equal(await note(page), "ふね");
+  await page.keyboard.type("!");
+  assert.equal(await note(page), "ふね!");
+}, { beforeLoad: removeMoveBefore });
+
+formTest("a field is reported again after another script interrupts its composition", async (page) => {
+  await page.click("#note");
+  await compose(page, "ふね");
+  await page.$eval("#note", (field) => (field.parentNode.append(field), field.focus()));
+  await page.keyboard.type("!");
+  assert.equal(await note(page), "ふね!");
+});
 
 formTest("selects and radio buttons bind both ways", async (page) => {
   assert.equal(await page.inputValue("#size"), "medium");
