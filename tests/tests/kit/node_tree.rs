@@ -50,7 +50,7 @@ fn nodes_move_with_their_subtrees() {
     assert!(tree.children(None).rev().eq([d, a, b]));
     assert_eq!((tree.parent(c), tree.parent(b)), (Some(b), None));
 
-    assert!(tree.detach(b) && !tree.detach(b));
+    assert!(tree.remove_parent(b) && !tree.remove_parent(b));
     assert_eq!((outline(&tree).as_str(), tree.len()), ("0a 0D", 4));
     assert_eq!((tree.remove(b), tree.remove(b)), (Some('B'), None));
     assert_eq!((tree.parent(c), tree.get(c), tree.len()), (None, Some(&'c'), 3));
@@ -74,7 +74,7 @@ fn refused_place_has_no_effect() {
 #[test]
 fn ids_of_one_index_are_told_apart() {
     let (mut tree, [a, b, ..], heir) = sample();
-    assert!(tree.remove(heir).is_none() && !tree.detach(heir) && tree.try_get_mut(heir).is_err());
+    assert!(tree.remove(heir).is_none() && !tree.remove_parent(heir) && tree.try_get_mut(heir).is_err());
     assert_eq!(tree.children(Some(heir)).count(), 0);
 
     assert_eq!(tree.insert(heir, 'h'), None);

@@ -97,7 +97,7 @@ impl<T> NodeTree<T> {
     }
 
     /// Takes a node, with its subtree, out of its parent, and says whether it had a place. Its data stays.
-    pub fn detach(&mut self, node: NodeId) -> bool {
+    pub fn remove_parent(&mut self, node: NodeId) -> bool {
         self.contains(node) && self.links.unlink(node.index()).is_some()
     }
 
