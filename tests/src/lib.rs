@@ -1,6 +1,6 @@
 //! What the tests share.
 
-#[cfg(doctest)]
+#[cfg(any(doctest, test))]
 mod manual;
 
 use proptest::test_runner::{Config, RngSeed};
