@@ -6,6 +6,9 @@ use std::iter::successors;
 
 const NONE: u32 = u32::MAX;
 
+/// Most trees are no deeper than this, so a cycle check first looks this far up and nowhere else.
+const SHALLOW: usize = 8;
+
 #[derive(Clone, Copy, Debug)]
 struct Links {
     parent: u32,
@@ -124,29 +127,62 @@ impl Forest {
     /// If `child` or `parent` is `u32::MAX`.
     #[inline]
     pub fn link(&mut self, child: u32, parent: u32, before: Option<u32>) -> Result<bool, LinkError> {
-        let highest = child.max(parent);
-        assert!(highest != NONE, "u32::MAX is not a node");
-        if before.is_some_and(|sibling| self.get(sibling).parent != parent) {
-            return Err(LinkError::NotASibling);
-        }
         let links = self.get(child);
         let next = before.unwrap_or(NONE);
-        if links.parent == parent {
+        if before.is_some() && self.get(next).parent != parent {
+            return Err(LinkError::NotASibling);
+        }
+        if links.parent == parent && parent != NONE {
             if next == child || next == links.next {
                 return Ok(false);
             }
-        } else if child == parent || links.first_child != NONE && self.is_below(parent, child) {
+        } else if child == parent && child != NONE || links.first_child != NONE && self.is_below(parent, child) {
             return Err(LinkError::Cycle);
         }
-        if highest as usize >= self.links.len() {
-            self.grow_past(highest);
+        if child.max(parent) as usize >= self.links.len() {
+            self.grow_past(child.max(parent));
         }
-        self.unlink(child);
+        if links.parent != NONE {
+            self.unlink(child);
+        }
         let previous = std::mem::replace(self.link_before(parent, next), child);
         *self.link_after(parent, previous) = child;
         let links = &mut self.links[child as usize];
         (links.parent, links.previous, links.next) = (parent, previous, next);
         Ok(true)
+    }
+
+    /// Adds `count` copies of `pattern`, of `stride` nodes each, numbered from `first`. Costs the
+    /// nodes added, and much less than linking each.
+    ///
+    /// # Panics
+    ///
+    /// If `first` or a later node has ever been linked, or the pattern links a node beyond the stride.
+    pub fn append_copies(&mut self, pattern: &Self, stride: u32, first: u32, count: u32) {
+        let pattern = pattern.links.as_slice();
+        assert!(pattern.len() <= stride as usize, "the pattern is wider than its stride");
+        assert!(self.links.len() <= first as usize, "the copies would overwrite links");
+        if pattern.is_empty() {
+            return;
+        }
+        let end = count.checked_mul(stride).and_then(|added| first.checked_add(added));
+        self.reserve(end.expect("u32::MAX is not a node"));
+        for start in (0..count).map(|copy| first + copy * stride) {
+            let shift = |node: u32| if node == NONE { NONE } else { node + start };
+            self.links.resize(start as usize, UNLINKED);
+            self.links.extend(pattern.iter().map(|links| Links {
+                parent: shift(links.parent),
+                first_child: shift(links.first_child),
+                last_child: shift(links.last_child),
+                previous: shift(links.previous),
+                next: shift(links.next),
+            }));
+        }
+    }
+
+    /// Makes room to link the nodes below `end`.
+    pub fn reserve(&mut self, end: u32) {
+        self.links.reserve((end as usize).saturating_sub(self.links.len()));
     }
 
     /// Makes `child` a root, with its subtree, in constant time. Returns the parent that it had.
@@ -161,15 +197,31 @@ impl Forest {
         Some(parent)
     }
 
-    /// Grows by many nodes at a time, since most forests are numbered upwards one by one.
-    #[cold]
+    #[inline]
     fn grow_past(&mut self, node: u32) {
-        self.links.resize((node as usize + 1).next_multiple_of(64), UNLINKED);
+        assert!(node != NONE, "u32::MAX is not a node");
+        // Most forests are numbered upwards one by one.
+        if node as usize == self.links.len() {
+            self.links.push(UNLINKED);
+        } else {
+            self.links.resize(node as usize + 1, UNLINKED);
+        }
+    }
+
+    #[inline]
+    fn is_below(&self, mut node: u32, root: u32) -> bool {
+        for _ in 0..SHALLOW {
+            node = self.get(node).parent;
+            if node == root || node == NONE {
+                return node == root;
+            }
+        }
+        self.is_far_below(node, root)
     }
 
     /// A path up to `root` is no longer than its subtree is large, so either walk may end the search.
-    #[inline(never)]
-    fn is_below(&self, node: u32, root: u32) -> bool {
+    #[cold]
+    fn is_far_below(&self, node: u32, root: u32) -> bool {
         self.ancestors(node).zip(self.descendants(root)).any(|(above, _)| above == root)
     }
 

@@ -5,6 +5,7 @@
 //! later, and a [`Relation`] links entities into ordered trees.
 
 // In layers: a module imports only from those above it.
+mod cache;
 mod tuples;
 
 mod entity;
@@ -34,6 +35,8 @@ pub mod share;
 pub mod handle;
 
 pub use bundle::Bundle;
+#[doc(hidden)]
+pub use cache::prefetch;
 pub use change::{ChangeKind, Mut};
 pub use commands::{CommandError, Commands, Rejected};
 pub use entity::Entity;

@@ -106,7 +106,7 @@ impl<H: Host> Courier<H> {
     }
 
     /// Makes one call, and says whether it worked.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn send<'a>(
         &mut self,
         subject: impl Fn() -> Subject<'a>,

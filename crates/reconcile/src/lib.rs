@@ -12,7 +12,10 @@ mod text;
 
 mod host;
 
+mod ahead;
 mod outcome;
+mod per_row;
+mod row_set;
 
 mod courier;
 

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use mirrorset_ecs::Entity;
 
-use super::{Binding, BindingRecipe, Pass, PerRow, Site};
+use super::{Binding, BindingRecipe, Pass, Site};
 use crate::host::{AnyData, Event, Host, Listen, Property, Set};
+use crate::per_row::PerRow;
 use crate::watch::Dependencies;
 
 struct Once<F> {
@@ -15,14 +16,14 @@ struct Once<F> {
 
 impl<H: Host, F: Fn(&mut Site<'_, '_, H>) -> bool> Binding<H> for Once<F> {
     fn update(&mut self, pass: Pass<'_, H>) {
-        pass.for_each::<Option<Entity>>(|site, _| {
-            let done = self.done.at(site.row);
+        pass.for_each::<Option<Entity>, _>(&mut self.done, |site, done, _| {
+            let done = done.at(site.row);
             *done = *done || (self.call)(site);
         });
     }
 
-    fn forget(&mut self, row: u32) {
-        self.done.reset(row);
+    fn forget(&mut self, rows: &[u32]) {
+        self.done.reset(rows);
     }
 }
 

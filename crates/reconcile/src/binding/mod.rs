@@ -20,7 +20,7 @@ use std::rc::Rc;
 pub(crate) use fixed::{constant, listener};
 use mirrorset_ecs::World;
 pub(crate) use one_way::one_way;
-pub(crate) use pass::{Pass, PerRow, Site};
+pub(crate) use pass::{Address, Pass, Site};
 pub use policy::{Conflict, IntoVerdict, Verdict};
 pub(crate) use property_set::property_set;
 pub use reference::NodeRef;
@@ -43,8 +43,8 @@ pub(crate) trait Binding<H: Host> {
     /// Brings the host up to date for the rows that are due: one dynamic call for the whole batch.
     fn update(&mut self, pass: Pass<'_, H>);
 
-    /// The row's node is gone. The next one starts from the host's defaults.
-    fn forget(&mut self, row: u32);
+    /// These rows' nodes are gone. The next ones start from the host's defaults.
+    fn forget(&mut self, rows: &[u32]);
 
     /// Hears of a property of its node, which need not be its own.
     fn receive(&mut self, _reading: Reading<'_>, _origin: Origin, _inbound: &mut Inbound<'_>) {}

@@ -3,14 +3,19 @@
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use super::{Binding, BindingRecipe, Pass, PerRow};
+use super::{Binding, BindingRecipe, Pass};
 use crate::host::{Property, Set};
 use crate::input::{Input, Scope, dependencies_of};
+use crate::per_row::PerRow;
+use crate::row_set::RowSet;
 use crate::watch::Dependencies;
 
 struct OneWay<I, P: Property, F> {
     shared: Rc<(P, F)>,
-    sent: PerRow<Option<P::Value>>,
+    /// The rows whose property has been set, and so must be cleared if its value goes.
+    written: RowSet,
+    /// The values that were sent, unless the host lends them back.
+    copies: PerRow<Option<P::Value>>,
     input: PhantomData<I>,
 }
 
@@ -22,15 +27,32 @@ where
     F: for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Option<P::Value>,
 {
     fn update(&mut self, pass: Pass<'_, H>) {
-        let (key, value_of) = &*self.shared;
-        pass.for_each::<I>(|site, input| {
-            let value = input.and_then(|input| value_of(input, site.scope));
-            site.write_if_new(key, self.sent.at(site.row), value);
+        let ((key, value_of), rows) = (&*self.shared, pass.rows());
+        pass.for_each::<I, _>(&mut self.copies, |site, copies, input| {
+            let row = site.row;
+            let Some(value) = input.and_then(|input| value_of(input, site.scope)) else {
+                if self.written.contains(row) && site.write(key, None) {
+                    self.written.remove(row);
+                    copies.reset(&[row]);
+                }
+                return;
+            };
+            let held = site.host().held(site.node, key).or_else(|| copies.get(row)?.as_ref());
+            if held.is_some_and(|held| key.same(held, &value)) || !site.write(key, Some(&value)) {
+                return;
+            }
+            self.written.insert(row);
+            if site.host().held(site.node, key).is_none() {
+                copies.set(row, Some(value), rows);
+            } else {
+                copies.reset(&[row]);
+            }
         });
     }
 
-    fn forget(&mut self, row: u32) {
-        self.sent.reset(row);
+    fn forget(&mut self, rows: &[u32]) {
+        rows.iter().for_each(|&row| self.written.remove(row));
+        self.copies.reset(rows);
     }
 }
 
@@ -49,7 +71,8 @@ pub(super) fn scoped<H: Set<P>, I: Input, P: Property>(
 ) -> BindingRecipe<H> {
     BindingRecipe::new(Some(&key.clone()), dependencies, (key, value_of), |shared| OneWay::<I, P, _> {
         shared,
-        sent: PerRow::default(),
+        written: RowSet::default(),
+        copies: PerRow::default(),
         input: PhantomData,
     })
 }

@@ -1,10 +1,12 @@
-use mirrorset_ecs::{Entity, World};
+use mirrorset_ecs::World;
 
+use crate::ahead::ahead_of;
 use crate::courier::{Courier, Operation, Subject};
 use crate::host::{Host, HostResult, NodeId, Property, PushId, Set};
 use crate::input::{Input, Scope};
-use crate::stage::{Presence, RowId, Stage};
-use crate::watch::{DueRows, Tally, Watch};
+use crate::per_row::PerRow;
+use crate::stage::{Origin, RowId, Stage};
+use crate::watch::{Tally, Visit, Watch};
 
 /// One binding's turn in a push.
 pub(crate) struct Pass<'a, H> {
@@ -13,65 +15,75 @@ pub(crate) struct Pass<'a, H> {
     pub(crate) tallies: &'a [Tally],
     pub(crate) courier: &'a mut Courier<H>,
     pub(crate) watch: &'a mut Watch,
-    pub(crate) due: &'a mut DueRows,
+    pub(crate) visits: &'a [Visit],
+    /// Rows to visit at the next push too.
+    pub(crate) again: &'a mut Vec<u32>,
+    pub(crate) address: Address,
+    pub(crate) runs_in_exit: bool,
+}
+
+/// Which of a view's bindings this is, and on which part of which block.
+#[derive(Clone, Copy)]
+pub(crate) struct Address {
     pub(crate) binding: usize,
     pub(crate) block: usize,
     pub(crate) part: u32,
-    pub(crate) runs_in_exit: bool,
 }
 
 /// One node that is due.
 pub(crate) struct Site<'s, 'w, H> {
     pub(crate) row: u32,
-    pub(crate) entity: Entity,
     pub(crate) node: NodeId,
     pub(crate) scope: &'s mut Scope<'w>,
     courier: &'s mut Courier<H>,
-    address: (usize, usize, u32),
-    failed: bool,
+    address: &'s Address,
+    again: &'s mut Vec<u32>,
 }
 
 impl<'w, H: Host> Pass<'w, H> {
-    /// Visits each node that is due, with its input unless that is missing.
+    /// How many rows the block has, vacant ones included.
+    pub(crate) fn rows(&self) -> usize {
+        self.stage.blocks[self.address.block].rows.len()
+    }
+
+    /// Visits each node that is due, with its input unless that is missing. `memory` is what the
+    /// binding keeps for each row, which is fetched ahead like the input and the node.
     #[inline]
-    pub(crate) fn for_each<I: Input>(self, mut visit: impl FnMut(&mut Site<'_, 'w, H>, Option<I::Value<'w>>)) {
-        let Self { stage, courier, watch, due, binding, block, part, .. } = self;
+    pub(crate) fn for_each<I: Input, M: Default>(
+        self,
+        memory: &mut PerRow<M>,
+        mut visit: impl FnMut(&mut Site<'_, 'w, H>, &mut PerRow<M>, Option<I::Value<'w>>),
+    ) {
+        let Self { stage, courier, watch, visits, again, address, .. } = self;
         let columns = I::columns(self.world);
         let mut scope = Scope::new(stage, self.tallies, &mut watch.visited);
-        let (rows, repeats) = (&stage.blocks[block].rows[..], stage.blocks[block].role.repeats());
-        for &row in &due.rows {
-            let state = &rows[row as usize];
-            let (entity, exiting) = (state.entity, state.presence != Presence::Live);
-            let Some(node) = stage.wanted.node(state.first_spot + part) else { continue };
-            if exiting && !self.runs_in_exit {
-                continue;
+        let mut evaluations = 0;
+        for (position, &Visit { entity, row, node, is_live }) in visits.iter().enumerate() {
+            for coming in ahead_of(position, visits.len()).map(|coming| &visits[coming]) {
+                I::prefetch(&columns, coming.entity);
+                memory.prefetch(coming.row);
+                coming.node.inspect(|&node| courier.host.prefetch(node));
             }
-            scope.row = Some(RowId { block, row });
-            let input = I::read(&columns, &mut scope, if state.orphaned { Entity::DANGLING } else { entity });
-            if exiting && input.is_none() {
+            let Some(node) = node.filter(|_| is_live || self.runs_in_exit) else { continue };
+            scope.row = Some(RowId { block: address.block, row });
+            let input = I::read(&columns, &mut scope, entity);
+            if !is_live && input.is_none() {
                 scope.visited.clear();
                 continue;
             }
-            let address = (binding, block, part);
-            let mut site = Site { row, entity, node, scope: &mut scope, courier, address, failed: false };
-            visit(&mut site, input);
-            if site.failed {
-                due.again.push(row);
+            visit(&mut Site { row, node, scope: &mut scope, courier, address: &address, again }, memory, input);
+            if !(scope.visited.is_empty() && watch.links.is_empty()) {
+                watch.links.note_read(&stage.blocks[address.block], row, scope.visited);
+                scope.visited.clear();
             }
-            // The rows of one entity's list items may each reach something else.
-            if repeats {
-                watch.links.extend(entity, scope.visited);
-            } else {
-                watch.links.set(entity, scope.visited);
-            }
-            scope.visited.clear();
-            courier.log.activity.evaluations += 1;
+            evaluations += 1;
         }
-        due.rows.clear();
+        courier.log.activity.evaluations += evaluations;
     }
 }
 
 impl<H: Host> Site<'_, '_, H> {
+    #[inline]
     pub(crate) fn host(&self) -> &H {
         &self.courier.host
     }
@@ -84,10 +96,15 @@ impl<H: Host> Site<'_, '_, H> {
     /// Makes one call about this node, and says whether it worked. If not, the row stays due.
     #[inline]
     pub(crate) fn send(&mut self, operation: Operation<'_>, call: impl FnOnce(&mut H, NodeId) -> HostResult) -> bool {
-        let (stage, entity, node, (binding, block, part)) = (self.scope.stage, self.entity, self.node, self.address);
-        let subject = || Subject { binding: Some(binding), ..stage.subject(block, part, entity) };
+        let (stage, row, node, address) = (self.scope.stage, self.row, self.node, self.address);
+        let subject = move || {
+            let origin = Origin { block: address.block as u32, row, part: address.part };
+            Subject { binding: Some(address.binding), ..stage.subject_at(origin) }
+        };
         let sent = self.courier.send(subject, operation, |host| call(host, node));
-        self.failed |= !sent;
+        if !sent {
+            self.again.push(row);
+        }
         sent
     }
 
@@ -102,17 +119,6 @@ impl<H: Host> Site<'_, '_, H> {
             None => self.send(("clear", Some(key)), |host, node| host.clear(node, key)),
         }
     }
-
-    /// Writes a value unless it is the one last sent.
-    #[inline]
-    pub(crate) fn write_if_new<P: Property>(&mut self, key: &P, sent: &mut Option<P::Value>, value: Option<P::Value>)
-    where
-        H: Set<P>,
-    {
-        if !agree(key, sent.as_ref(), value.as_ref()) && self.write(key, value.as_ref()) {
-            *sent = value;
-        }
-    }
 }
 
 /// Whether two values of a property, either of which may be absent, are the same.
@@ -121,30 +127,5 @@ pub(super) fn agree<P: Property>(key: &P, a: Option<&P::Value>, b: Option<&P::Va
     match (a, b) {
         (Some(a), Some(b)) => key.same(a, b),
         (a, b) => a.is_none() && b.is_none(),
-    }
-}
-
-/// A value for each row of a block, which starts as the default.
-#[derive(Default)]
-pub(crate) struct PerRow<T>(Vec<T>);
-
-impl<T: Default> PerRow<T> {
-    pub(crate) fn get(&self, row: u32) -> Option<&T> {
-        self.0.get(row as usize)
-    }
-
-    #[inline]
-    pub(crate) fn at(&mut self, row: u32) -> &mut T {
-        if row as usize >= self.0.len() {
-            self.0.resize_with(row as usize + 1, T::default);
-        }
-        &mut self.0[row as usize]
-    }
-
-    #[inline]
-    pub(crate) fn reset(&mut self, row: u32) {
-        if let Some(value) = self.0.get_mut(row as usize) {
-            *value = T::default();
-        }
     }
 }

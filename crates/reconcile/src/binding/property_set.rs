@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use super::{Binding, BindingRecipe, Pass, PerRow, Site};
+use super::{Binding, BindingRecipe, Pass, Site};
 use crate::host::{Property, Set};
 use crate::input::{Input, Scope, dependencies_of};
+use crate::per_row::PerRow;
 use crate::watch::Dependencies;
 
 type Entries<P> = Vec<(P, <P as Property>::Value)>;
@@ -24,14 +25,14 @@ where
     F: for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Entries<P>,
 {
     fn update(&mut self, pass: Pass<'_, H>) {
-        pass.for_each::<I>(|site, input| {
+        pass.for_each::<I, _>(&mut self.sent, |site, sent, input| {
             let wanted = input.map(|input| (self.entries_of)(input, site.scope)).unwrap_or_default();
-            write_difference(site, self.sent.at(site.row), &wanted);
+            write_difference(site, sent.at(site.row), &wanted);
         });
     }
 
-    fn forget(&mut self, row: u32) {
-        self.sent.reset(row);
+    fn forget(&mut self, rows: &[u32]) {
+        self.sent.reset(rows);
     }
 }
 

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use mirrorset_ecs::World;
 
 use super::pass::agree;
-use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, PerRow, Reading, Site, Verdict};
+use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Site, Verdict};
 use crate::host::{Get, Property, PushId};
 use crate::input::{Input, Scope, dependencies_of};
+use crate::per_row::PerRow;
 use crate::stage::{Origin, RowId, Stage};
 
 /// How a two-way binding reaches its value in the world.
@@ -112,11 +113,14 @@ where
 {
     fn update(&mut self, pass: Pass<'_, H>) {
         let Accessors { key, get, .. } = &*self.accessors;
-        pass.for_each::<I>(|site, input| self.baselines.at(site.row).push(site, key, input.and_then(get)));
+        self.baselines.reserve_for(pass.rows());
+        pass.for_each::<I, _>(&mut self.baselines, |site, baselines, input| {
+            baselines.at(site.row).push(site, key, input.and_then(get));
+        });
     }
 
-    fn forget(&mut self, row: u32) {
-        self.baselines.reset(row);
+    fn forget(&mut self, rows: &[u32]) {
+        self.baselines.reset(rows);
     }
 
     fn receive(&mut self, reading: Reading<'_>, origin: Origin, inbound: &mut Inbound<'_>) {

@@ -9,9 +9,10 @@ use mirrorset_transform::{Frames, GlobalTransform, Transform};
 
 use super::two_way::Baselines;
 use super::world_reports::AnyReport;
-use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, PerRow, Reading, TransformPart};
+use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, TransformPart};
 use crate::host::{Get, Property};
 use crate::input::{Read, Scope, dependencies_of};
+use crate::per_row::PerRow;
 use crate::stage::Origin;
 use crate::watch::{Dependencies, Reach};
 
@@ -71,14 +72,14 @@ struct WorldSpace<P: Property> {
 impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> {
     fn update(&mut self, pass: Pass<'_, H>) {
         let (world, mut frames) = (pass.world, Frames::new());
-        pass.for_each::<Lineage>(|site, entity| {
+        pass.for_each::<Lineage, _>(&mut self.baselines, |site, baselines, entity| {
             let value = entity.and_then(|entity| in_world(world, &mut frames, entity));
-            self.baselines.at(site.row).push(site, &self.policy.0, value);
+            baselines.at(site.row).push(site, &self.policy.0, value);
         });
     }
 
-    fn forget(&mut self, row: u32) {
-        self.baselines.reset(row);
+    fn forget(&mut self, rows: &[u32]) {
+        self.baselines.reset(rows);
     }
 
     fn receive(&mut self, reading: Reading<'_>, origin: Origin, inbound: &mut Inbound<'_>) {

@@ -3,6 +3,7 @@
 mod error;
 mod inspect;
 mod key;
+mod map;
 mod node;
 mod report;
 mod traits;
@@ -13,8 +14,9 @@ pub(crate) use inspect::{Described, exact};
 pub use inspect::{Description, Inspect};
 pub(crate) use key::AnyData;
 pub use key::{Data, Event, Prop, Property, Signal, same};
+pub use map::NodeMap;
 pub(crate) use node::NodeKey;
-pub use node::{NodeId, NodeMap, PushId};
+pub use node::{NodeId, PushId};
 pub(crate) use report::{News, Receiver};
 pub use report::{ReportQueue, Sink};
 pub use traits::{Cause, ChildOrder, Get, Host, Listen, Set};

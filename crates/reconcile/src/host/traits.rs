@@ -71,6 +71,11 @@ pub trait Host: 'static {
         Ok(())
     }
 
+    /// A hint that a call about this node may come soon. A host with very many nodes can start to
+    /// fetch its data, as [`NodeMap::prefetch`](super::NodeMap::prefetch) does.
+    #[inline]
+    fn prefetch(&self, _node: NodeId) {}
+
     /// Whether to call [`Host::explain`], which costs time. The answer must not change.
     fn wants_causes(&self) -> bool {
         false
@@ -101,6 +106,15 @@ pub trait Set<P: Property>: Host {
     ///
     /// If the node has no such property.
     fn clear(&mut self, node: NodeId, key: &P) -> HostResult;
+
+    /// Lends the value that a node holds, if the host keeps it just as it was set.
+    ///
+    /// A one-way binding then compares new values with this one, and keeps no copy of what it sent.
+    /// That saves memory and time. A host that converts, rounds or buffers values leaves this at `None`.
+    #[inline]
+    fn held(&self, _node: NodeId, _key: &P) -> Option<&P::Value> {
+        None
+    }
 }
 
 /// A host that can itself change the property `P`, and says so: what a two-way binding needs.

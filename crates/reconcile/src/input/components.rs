@@ -1,12 +1,12 @@
 //! The inputs that are query terms too.
 
-use mirrorset_ecs::{Component, Entity, Has, Parent, Query, Relation, Source, With, Without, World};
+use mirrorset_ecs::{Component, Entity, Has, Parent, Query, Relation, Source, With, Without, World, prefetch};
 
 use super::{Read, Scope};
 use crate::watch::{Dependencies, Reach};
 
 macro_rules! impl_term_input {
-    ($T:ident: $Bound:ident, $Term:ty => $Value:ty, $source:ident, $reach:ident, needs_a_row: $needs:literal) => {
+    ($T:ident: $Bound:ident, $Term:ty => $Value:ty, $source:ident, $reach:ident, needs_a_row: $needs:literal $(, $prefetch:ident)?) => {
         impl<$T: $Bound> Read for $Term {
             type Value<'w> = $Value;
             type Columns<'w> = Query<'w, Self>;
@@ -21,6 +21,13 @@ macro_rules! impl_term_input {
                 world.query()
             }
 
+            $(
+                #[inline]
+                fn prefetch(query: &Self::Columns<'_>, entity: Entity) {
+                    query.get(entity).into_iter().for_each($prefetch);
+                }
+            )?
+
             #[inline]
             fn read<'w>(query: &Self::Columns<'w>, _: &mut Scope<'w>, entity: Entity) -> Option<Self::Value<'w>> {
                 query.get(entity)
@@ -29,7 +36,7 @@ macro_rules! impl_term_input {
     };
 }
 
-impl_term_input!(T: Component, &'static T => &'w T, component, Own, needs_a_row: true);
+impl_term_input!(T: Component, &'static T => &'w T, component, Own, needs_a_row: true, prefetch);
 impl_term_input!(T: Component, With<T> => (), component, Presence, needs_a_row: true);
 impl_term_input!(T: Component, Without<T> => (), component, Presence, needs_a_row: false);
 impl_term_input!(T: Component, Has<T> => bool, component, Presence, needs_a_row: false);
@@ -60,6 +67,11 @@ impl<I: Read> Read for Option<I> {
     #[inline]
     fn columns(world: &World) -> Self::Columns<'_> {
         I::columns(world)
+    }
+
+    #[inline]
+    fn prefetch(columns: &Self::Columns<'_>, entity: Entity) {
+        I::prefetch(columns, entity);
     }
 
     #[inline]

@@ -55,6 +55,10 @@ pub trait Read: 'static {
 
     fn columns(world: &World) -> Self::Columns<'_>;
 
+    /// Starts to fetch what [`Read::read`] will look at.
+    #[inline]
+    fn prefetch(_columns: &Self::Columns<'_>, _entity: Entity) {}
+
     fn read<'w>(columns: &Self::Columns<'w>, scope: &mut Scope<'w>, entity: Entity) -> Option<Self::Value<'w>>;
 }
 

@@ -20,6 +20,11 @@ macro_rules! impl_tuple_input {
             }
 
             #[inline]
+            fn prefetch(columns: &Self::Columns<'_>, entity: Entity) {
+                $($I::prefetch(&columns.$field, entity);)+
+            }
+
+            #[inline]
             fn read<'w>(columns: &Self::Columns<'w>, scope: &mut Scope<'w>, entity: Entity) -> Option<Self::Value<'w>> {
                 Some(($($I::read(&columns.$field, scope, entity)?,)+))
             }

@@ -27,7 +27,7 @@ pub(crate) struct Nesting {
     pub(crate) key: SlotKey,
     pub(super) parent: fn(&World, Entity) -> Option<Entity>,
     pub(super) next_sibling: fn(&World, Entity) -> Option<Entity>,
-    pub(super) collect_children: fn(&World, Entity, &mut Vec<Entity>),
+    pub(super) collect_children: fn(&World, &[Entity], &mut Vec<Entity>),
 }
 
 /// All of a rule but its template.
@@ -152,7 +152,10 @@ impl<H: Host> Rule<H> {
             key: SlotKey { relation: Source::relation::<R>(), name },
             parent: |world, entity| world.hierarchy::<R>().parent(entity),
             next_sibling: |world, entity| world.hierarchy::<R>().next_sibling(entity),
-            collect_children: |world, entity, children| children.extend(world.hierarchy::<R>().children(entity)),
+            collect_children: |world, parents, children| {
+                let hierarchy = world.hierarchy::<R>();
+                parents.iter().for_each(|&parent| children.extend(hierarchy.children(parent)));
+            },
         });
         self
     }

@@ -28,8 +28,8 @@ pub(crate) struct Turn<'a> {
 pub(crate) struct Members {
     pub(crate) selection: Selection,
     pub(crate) block: usize,
-    /// The group spot in its container.
-    home: u32,
+    /// The group spot in its container. `None` if its rows stand loose in the root.
+    home: Option<u32>,
     watch: WatchId,
     window_watch: Option<WatchId>,
     ranking: Option<Box<dyn Ranking>>,
@@ -52,7 +52,7 @@ impl Members {
     pub(crate) fn new(
         selection: Selection,
         block: usize,
-        home: u32,
+        home: Option<u32>,
         watch: WatchId,
         window_watch: Option<WatchId>,
     ) -> Self {
@@ -81,7 +81,9 @@ impl Members {
         if reissued && self.selection.keeps_reissued_ids {
             return;
         }
-        if let Some(row) = self.row_of(stage, entity) {
+        let steady = stage.blocks[self.block].steady_row(entity).map(|row| RowId { block: self.block, row });
+        if let Some(row) = steady.or_else(|| self.row_of(stage, entity)) {
+            stage.prefetch_row(row);
             stage.row_mut(row).orphaned = true;
             self.orphans.push(row.row);
         }
@@ -115,12 +117,18 @@ impl Members {
         self.test_due(turn);
         self.slide_window(turn);
         let mut due = std::mem::take(&mut turn.watchers.get(self.watch).0.due);
-        for (position, &entity) in due.iter().enumerate() {
-            let shown = self.ranking.as_ref().map_or_else(|| self.matches[position], |ranking| ranking.shows(entity));
-            self.show(turn, entity, shown);
+        let mut matches = std::mem::take(&mut self.matches);
+        if let Some(ranking) = &self.ranking {
+            matches.clear();
+            matches.extend(due.iter().map(|&entity| ranking.shows(entity)));
+        }
+        let mut shown = matches.iter();
+        due.retain(|&entity| self.needs_row(turn, entity, shown.next() == Some(&true)));
+        if !due.is_empty() {
+            self.mount(turn, &due);
         }
         due.clear();
-        turn.watchers.get(self.watch).0.due = due;
+        (turn.watchers.get(self.watch).0.due, self.matches) = (due, matches);
         self.sort(turn.stage);
     }
 
@@ -137,7 +145,7 @@ impl Members {
         if !self.losses.is_empty() {
             self.losses.remove(&entity);
         }
-        self.benched.swap_remove(&entity)
+        !self.benched.is_empty() && self.benched.swap_remove(&entity)
     }
 
     /// Deals with the rows that were told to go since the last push.
@@ -151,7 +159,9 @@ impl Members {
                 row: *dropped.unwrap_or_else(|| &self.orphans[position - self.dropped.len()]),
             };
             let (entity, presence) = (turn.stage.row(row).entity, turn.stage.row(row).presence);
-            turn.watchers.get(self.watch).0.due.push(entity);
+            if dropped.is_some() || turn.world.contains(entity) {
+                turn.watchers.get(self.watch).0.due.push(entity);
+            }
             match presence {
                 Presence::Live | Presence::Exiting if dropped.is_some() => self.unmount(turn, row),
                 Presence::Live => self.leave(turn, row),
@@ -166,6 +176,12 @@ impl Members {
     /// that a rule runs, and it can be run again.
     fn test_due(&mut self, turn: &mut Turn<'_>) {
         let (watch, tallies) = turn.watchers.get(self.watch);
+        // With no row to take away, only those that match now are of interest.
+        let is_first_mount = watch.all_due && turn.stage.blocks[self.block].rows.is_empty() && self.ranking.is_none();
+        if is_first_mount {
+            watch.due.clear();
+        }
+        watch.asleep = false;
         if std::mem::take(&mut watch.all_due) {
             match self.selection.filter {
                 Some(filter) => (filter.collect)(turn.world, &mut watch.due),
@@ -175,6 +191,7 @@ impl Members {
         sort_distinct(&mut watch.due);
         self.matches.clear();
         match self.selection.filter {
+            _ if is_first_mount => self.matches.resize(watch.due.len(), true),
             Some(filter) => (filter.test)(turn.world, &watch.due, &mut self.matches),
             None => self.matches.extend(watch.due.iter().map(|&entity| entity == Entity::DANGLING)),
         }
@@ -204,33 +221,46 @@ impl Members {
         });
         let due = &mut turn.watchers.get(self.watch).0.due;
         ranking.slide(window, due);
+        sort_distinct(due);
     }
 
+    /// Starts or ends the exit of an entity that has a row. Otherwise says whether it should get one.
     #[inline]
-    fn show(&mut self, turn: &mut Turn<'_>, entity: Entity, shown: bool) {
-        let row = self.row_of(turn.stage, entity);
-        let presence = row.map(|row| turn.stage.row(row).presence);
+    fn needs_row(&mut self, turn: &mut Turn<'_>, entity: Entity, shown: bool) -> bool {
         if !shown {
             self.forgive(entity);
-            if let Some(row) = row.filter(|_| presence == Some(Presence::Live)) {
-                self.leave(turn, row);
-            }
-        } else if presence != Some(Presence::Live) && !self.benched.contains(&entity) {
-            let row = match row {
-                Some(exiting) => {
-                    self.exits.swap_remove(&exiting.row);
-                    turn.stage.refresh(exiting, Presence::Live);
-                    exiting
-                }
-                None => turn.stage.mount(self.block, entity, 0),
-            };
-            turn.nests.arrived(turn.world, turn.stage, row);
-            let spot = turn.stage.spot(row, 0);
-            if self.ranking.is_some() {
-                self.unsorted.push(entity);
-            } else if self.selection.nesting.is_none() && presence.is_none() {
-                turn.stage.wanted.link(spot, self.home, None);
-            }
+        } else if !self.benched.is_empty() && self.benched.contains(&entity) {
+            return false;
+        }
+        let Some(row) = self.row_of(turn.stage, entity) else { return shown };
+        match turn.stage.row(row).presence {
+            Presence::Live if !shown => self.leave(turn, row),
+            Presence::Exiting if shown => self.revive(turn, row),
+            _ => {}
+        }
+        false
+    }
+
+    fn mount(&mut self, turn: &mut Turn<'_>, entities: &[Entity]) {
+        let first = turn.stage.mount(self.block, entities);
+        turn.nests.arrived(turn.world, self.block, entities);
+        let (block, wanted) = (&turn.stage.blocks[self.block], &mut turn.stage.wanted);
+        let spots = block.stale[first..].iter().map(|&row| block.rows[row as usize].first_spot);
+        match self.home {
+            None => wanted.set_loose(spots),
+            Some(_) if self.ranking.is_some() => self.unsorted.extend_from_slice(entities),
+            Some(_) if self.selection.nesting.is_some() => {}
+            Some(home) => spots.for_each(|spot| _ = wanted.link(spot, home, None)),
+        }
+    }
+
+    fn revive(&mut self, turn: &mut Turn<'_>, row: RowId) {
+        let entity = turn.stage.row(row).entity;
+        self.exits.swap_remove(&row.row);
+        turn.stage.refresh(row, Presence::Live);
+        turn.nests.arrived(turn.world, self.block, &[entity]);
+        if self.ranking.is_some() {
+            self.unsorted.push(entity);
         }
     }
 
@@ -248,14 +278,16 @@ impl Members {
 
     #[inline]
     pub(crate) fn unmount(&mut self, turn: &mut Turn<'_>, row: RowId) {
-        self.exits.swap_remove(&row.row);
+        if !self.exits.is_empty() {
+            self.exits.swap_remove(&row.row);
+        }
         turn.nests.leaving(turn.stage, row, true);
         turn.stage.unmount(row);
     }
 
     /// Links each unsorted row before the next one in the order that is linked.
     fn sort(&mut self, stage: &mut Stage) {
-        let Some(ranking) = &self.ranking else { return };
+        let (Some(ranking), Some(home)) = (&self.ranking, self.home) else { return };
         let spot_of = |stage: &Stage, entity| {
             let row = stage.blocks[self.block].live_row(entity)?;
             Some(stage.spot(RowId { block: self.block, row }, 0))
@@ -265,11 +297,7 @@ impl Members {
         }
         for entity in self.unsorted.drain(..) {
             if spot_of(stage, entity).is_some() {
-                stage.link_run(
-                    self.home,
-                    std::iter::successors(Some(entity), |&entity| ranking.after(entity)),
-                    spot_of,
-                );
+                stage.link_run(home, std::iter::successors(Some(entity), |&entity| ranking.after(entity)), spot_of);
             }
         }
     }

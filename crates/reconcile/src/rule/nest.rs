@@ -47,16 +47,15 @@ impl Nests {
         nest.tenants.push(Tenant { block, home, watch });
     }
 
-    /// A rule's row has become live: it needs a place, and may be the place of its children.
-    #[inline]
-    pub(super) fn arrived(&mut self, world: &World, stage: &Stage, row: RowId) {
+    /// These entities' rows in a rule's block have become live: each needs a place, and may be the place of its children.
+    pub(super) fn arrived(&mut self, world: &World, block: usize, entities: &[Entity]) {
         for nest in &mut self.nests {
-            let (Some(nesting), entity) = (nest.nesting, stage.row(row).entity) else { continue };
-            if nest.tenants.iter().any(|tenant| tenant.block == row.block) {
-                nest.unplaced.push(entity);
+            let Some(nesting) = nest.nesting else { continue };
+            if nest.tenants.iter().any(|tenant| tenant.block == block) {
+                nest.unplaced.extend_from_slice(entities);
             }
-            if nest.slots.iter().any(|&(block, _)| block == row.block) {
-                (nesting.collect_children)(world, entity, &mut nest.unplaced);
+            if nest.slots.iter().any(|&(owner, _)| owner == block) {
+                (nesting.collect_children)(world, entities, &mut nest.unplaced);
             }
         }
     }

@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::{Shaper, ShaperRecipe, Shaping};
-use crate::binding::PerRow;
 use crate::host::same;
 use crate::input::{Input, dependencies_of};
 use crate::outcome::Problem;
+use crate::per_row::PerRow;
 use crate::sort::SortCompactly;
 use crate::stage::{Presence, RowId};
 
@@ -70,8 +70,8 @@ where
         }
     }
 
-    fn forget(&mut self, row: u32) {
-        self.mounted.reset(row);
+    fn forget(&mut self, rows: &[u32]) {
+        self.mounted.reset(rows);
     }
 }
 

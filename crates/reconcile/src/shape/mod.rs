@@ -21,8 +21,8 @@ use crate::watch::{Dependencies, Tally, Watch};
 pub(crate) trait Shaper<K> {
     fn update(&mut self, row: RowId, shaping: &mut Shaping<'_, K>);
 
-    /// The row has been unmounted, with all that the shaper mounted for it.
-    fn forget(&mut self, _row: u32) {}
+    /// These rows have been unmounted, with all that the shaper mounted for them.
+    fn forget(&mut self, _rows: &[u32]) {}
 }
 
 /// One shaper's turn in a push.
@@ -47,20 +47,14 @@ impl<K> Shaping<'_, K> {
         let mut scope = Scope::new(self.stage, self.tallies, &mut self.watch.visited);
         scope.row = Some(row);
         let value = I::read(&I::columns(self.world), &mut scope, entity).map(|input| convert(input, self.stage));
-        if self.stage.blocks[row.block].role.repeats() {
-            self.watch.links.extend(entity, scope.visited);
-        } else {
-            self.watch.links.set(entity, scope.visited);
-        }
+        self.watch.links.note_read(&self.stage.blocks[row.block], row.row, scope.visited);
         self.log.activity.evaluations += 1;
         value
     }
 
     /// Mounts the nested block for a row, last in its anchor.
     fn mount(&mut self, owner: RowId) -> RowId {
-        let nested = self.stage.mount(self.nested, self.stage.row(owner).entity, owner.row);
-        self.stage.wanted.link(self.stage.spot(nested, 0), self.stage.spot(owner, self.part), None);
-        nested
+        self.stage.mount_nested(self.nested, owner, self.part)
     }
 }
 

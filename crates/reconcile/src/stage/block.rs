@@ -1,44 +1,18 @@
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use mirrorset_ecs::Entity;
+use mirrorset_ecs::forest::Forest;
 
-const NO_ROW: u32 = u32::MAX;
+use super::heads::{Heads, NO_ROW};
+use super::{Part, PartRole};
+use crate::per_row::PerRow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RowId {
     pub(crate) block: usize,
     pub(crate) row: u32,
-}
-
-/// A group of spots that lives on while the place that shows it comes and goes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Outlet {
-    /// A named container: this spot.
-    Container(u32),
-    /// A slot for related entities: this part of the rule's own row.
-    Slot(u32),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum PartRole {
-    Node,
-    /// Holds the rows of a branch or keyed list.
-    Anchor,
-    /// Holds the rows of related entities.
-    Slot,
-    Outlet(Outlet),
-}
-
-pub(crate) struct Part {
-    pub(crate) role: PartRole,
-    /// The part above it in the same row.
-    pub(crate) parent: Option<u32>,
-    /// The group spot that it goes in, if it is a portal.
-    pub(crate) portal: Option<u32>,
-    pub(crate) label: Option<&'static str>,
-    /// What faults call it.
-    pub(crate) description: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,8 +50,7 @@ pub(crate) struct Row {
     pub(crate) entity: Entity,
     /// A row keeps its spots, and the links among them, from one entity to the next.
     pub(crate) first_spot: u32,
-    /// The row that it is a branch or item of.
-    pub(crate) owner: u32,
+    /// The chain of rows whose entities have the same slot.
     previous: u32,
     next: u32,
     pub(crate) presence: Presence,
@@ -87,6 +60,14 @@ pub(crate) struct Row {
     pub(crate) orphaned: bool,
 }
 
+impl Row {
+    #[inline]
+    fn new(entity: Entity, first_spot: u32) -> Self {
+        let (previous, next) = (NO_ROW, NO_ROW);
+        Self { entity, first_spot, previous, next, presence: Presence::Live, stale: true, orphaned: false }
+    }
+}
+
 /// One compiled template, and every mount of it.
 pub(crate) struct Block {
     pub(crate) role: BlockRole,
@@ -94,44 +75,40 @@ pub(crate) struct Block {
     pub(crate) rule_name: Arc<str>,
     /// Each after its parent. The first is the root node.
     pub(crate) parts: Vec<Part>,
+    /// The links among the parts, which each new row copies.
+    pub(super) skeleton: Forest,
     pub(crate) rows: Vec<Row>,
     /// Rows for which every binding is due.
     pub(crate) stale: Vec<u32>,
     /// Rows unmounted in this push. They are not reused before it ends, so lists of rows stay valid.
     pub(crate) vacated: Vec<u32>,
+    /// For each row of a nested block, the row that it is a branch or item of.
+    pub(super) owners: PerRow<u32>,
     free: Vec<u32>,
-    /// The start of a chain of rows, for each entity slot.
-    heads: Vec<u32>,
-    items: Vec<Option<Box<dyn Any>>>,
-}
-
-/// Wraps the dangling id, which stands for no entity, round to the start.
-#[inline]
-fn head_of(entity: Entity) -> usize {
-    entity.index().wrapping_add(1) as usize
+    heads: Heads,
+    items: PerRow<Option<Box<dyn Any>>>,
 }
 
 impl Block {
     pub(crate) fn new(role: BlockRole, rule: usize, rule_name: Arc<str>) -> Self {
-        let (stale, vacated, free, heads) = Default::default();
-        Self {
-            role,
-            rule,
-            rule_name,
-            parts: Vec::new(),
-            rows: Vec::new(),
-            stale,
-            vacated,
-            free,
-            heads,
-            items: Vec::new(),
+        let (parts, skeleton, rows, stale, vacated, owners, free, heads, items) = Default::default();
+        Self { role, rule, rule_name, parts, skeleton, rows, stale, vacated, owners, free, heads, items }
+    }
+
+    /// Adds a part, last under an earlier one, and returns its number.
+    pub(crate) fn add_part(&mut self, role: PartRole, parent: Option<u32>) -> u32 {
+        let part = self.parts.len() as u32;
+        self.parts.push(Part::new(role));
+        if let Some(parent) = parent {
+            self.skeleton.link(part, parent, None).expect("a new part has none below it");
         }
+        part
     }
 
     /// An entity's mounted rows, newest first.
     #[inline]
     pub(crate) fn rows_of(&self, entity: Entity) -> impl Iterator<Item = u32> {
-        let mut next = self.heads.get(head_of(entity)).copied().unwrap_or(NO_ROW);
+        let mut next = self.heads.first(entity);
         std::iter::from_fn(move || {
             loop {
                 let row = self.rows.get(next as usize)?;
@@ -144,8 +121,20 @@ impl Block {
     }
 
     #[inline]
+    pub(crate) fn prefetch_head(&self, entity: Entity) {
+        self.heads.prefetch(entity);
+    }
+
+    /// An entity's row, if it is known to be its only one, live and not stale.
+    #[inline]
+    pub(crate) fn steady_row(&self, entity: Entity) -> Option<u32> {
+        self.heads.steady(entity)
+    }
+
+    #[inline]
     pub(crate) fn live_row(&self, entity: Entity) -> Option<u32> {
-        self.rows_of(entity).find(|&row| self.rows[row as usize].presence == Presence::Live)
+        let is_live = |&row: &u32| self.rows[row as usize].presence == Presence::Live;
+        self.steady_row(entity).or_else(|| self.rows_of(entity).find(is_live))
     }
 
     pub(crate) fn mounted_rows(&self) -> impl Iterator<Item = u32> {
@@ -153,61 +142,61 @@ impl Block {
     }
 
     #[inline]
-    pub(crate) fn mark_stale(&mut self, row: u32) {
-        if !std::mem::replace(&mut self.rows[row as usize].stale, true) {
-            self.stale.push(row);
+    pub(crate) fn mark_stale(&mut self, index: u32) {
+        let row = &mut self.rows[index as usize];
+        if !std::mem::replace(&mut row.stale, true) {
+            self.heads.unsteady(row.entity);
+            self.stale.push(index);
         }
     }
 
     pub(crate) fn item(&self, row: u32) -> Option<&dyn Any> {
-        self.items.get(row as usize)?.as_deref()
+        self.items.get(row)?.as_deref()
     }
 
     pub(crate) fn set_item(&mut self, row: u32, item: Box<dyn Any>) {
-        if self.items.len() <= row as usize {
-            self.items.resize_with(row as usize + 1, || None);
-        }
-        self.items[row as usize] = Some(item);
+        *self.items.at(row) = Some(item);
     }
 
-    /// Gives an entity a row. `add_spots` makes the spots of a new one, and returns the first.
+    /// Gives each entity a stale row, and returns those that are new. Their spots are the next after
+    /// `spots`, and the caller must make them.
     #[inline]
-    pub(super) fn occupy(&mut self, entity: Entity, owner: u32, add_spots: impl FnOnce(&[Part], u32) -> u32) -> u32 {
-        let head = head_of(entity);
-        if head >= self.heads.len() {
-            self.heads.resize(head + 1, NO_ROW);
+    pub(super) fn occupy(&mut self, entities: &[Entity], spots: u32) -> Range<u32> {
+        let (reusing, others) = entities.split_at(entities.len().min(self.free.len()));
+        let new = self.rows.len() as u32..(self.rows.len() + others.len()) as u32;
+        let mounted = self.stale.len();
+        self.stale.extend(self.free.drain(self.free.len() - reusing.len()..).rev().chain(new.clone()));
+        for (&entity, &index) in reusing.iter().zip(&self.stale[mounted..]) {
+            let row = &mut self.rows[index as usize];
+            *row = Row::new(entity, row.first_spot);
         }
-        let index = self.free.pop().unwrap_or(self.rows.len() as u32);
-        let next = std::mem::replace(&mut self.heads[head], index);
-        if let Some(following) = self.rows.get_mut(next as usize) {
-            following.previous = index;
+        if !others.is_empty() {
+            let width = self.parts.len() as u32;
+            self.rows.extend(others.iter().zip(0..).map(|(&entity, rank)| Row::new(entity, spots + rank * width)));
+            self.parts
+                .iter_mut()
+                .filter(|part| part.is_node())
+                .for_each(|part| part.nodes.resize(self.rows.len(), None));
         }
-        let presence = Presence::Live;
-        let row = |first_spot| Row {
-            entity,
-            first_spot,
-            owner,
-            previous: NO_ROW,
-            next,
-            presence,
-            stale: true,
-            orphaned: false,
-        };
-        match self.rows.get_mut(index as usize) {
-            Some(reused) => *reused = row(reused.first_spot),
-            None => self.rows.push(row(add_spots(&self.parts, index))),
+        entities.last().into_iter().for_each(|&last| self.heads.cover(last));
+        for (&entity, &index) in entities.iter().zip(&self.stale[mounted..]) {
+            let next = self.heads.replace(entity, index);
+            if let Some(following) = self.rows.get_mut(next as usize) {
+                following.previous = index;
+                self.rows[index as usize].next = next;
+            }
         }
-        self.stale.push(index);
-        index
+        new
     }
 
+    #[inline]
     pub(super) fn vacate(&mut self, index: u32) {
         let row = &mut self.rows[index as usize];
         row.presence = Presence::Vacant;
         let (entity, previous, next) = (row.entity, row.previous, row.next);
         match self.rows.get_mut(previous as usize) {
             Some(preceding) => preceding.next = next,
-            None => self.heads[head_of(entity)] = next,
+            None => _ = self.heads.replace(entity, next),
         }
         if let Some(following) = self.rows.get_mut(next as usize) {
             following.previous = previous;
@@ -215,11 +204,16 @@ impl Block {
         self.vacated.push(index);
     }
 
+    #[inline]
     pub(crate) fn finish_push(&mut self) {
-        self.stale.drain(..).for_each(|row| self.rows[row as usize].stale = false);
-        while let Some(row) = self.vacated.pop() {
-            self.free.push(row);
-            drop(self.items.get_mut(row as usize).and_then(Option::take));
+        for index in self.stale.drain(..) {
+            let row = &mut self.rows[index as usize];
+            row.stale = false;
+            if row.presence == Presence::Live && (row.previous, row.next) == (NO_ROW, NO_ROW) {
+                self.heads.mark_steady(row.entity);
+            }
         }
+        self.items.reset(&self.vacated);
+        self.free.extend(self.vacated.drain(..).rev());
     }
 }

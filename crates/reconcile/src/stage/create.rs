@@ -4,6 +4,17 @@ use super::{Origin, Presence, ROOT, Stage};
 use crate::courier::Courier;
 use crate::host::{Host, NodeId};
 
+/// The nodes that have been created, and are yet to be placed.
+#[derive(Default)]
+pub(super) struct Newborn {
+    /// Unsettled spots, whose place among their siblings is to be found.
+    pub(super) tops: Vec<u32>,
+    /// Nodes with the parents that they are appended to. Those have only new children, so they need no search.
+    pub(super) inner: Vec<(NodeId, NodeId)>,
+    /// Spots to visit, each with its parent's node and whether it is inner.
+    stack: Vec<(u32, NodeId, bool)>,
+}
+
 impl Stage {
     /// `kind_of` has no answer for a node whose kind comes from data that is missing.
     pub(crate) fn create_nodes<'k, H: Host>(
@@ -11,21 +22,30 @@ impl Stage {
         courier: &mut Courier<H>,
         kind_of: impl Fn(u32, Origin) -> Option<&'k H::Kind>,
     ) {
-        let queued = self.wanted.unsettled.len();
-        for position in 0..queued {
-            self.wanted.spots[self.wanted.unsettled[position] as usize].refused = false;
+        // There are any only if a panic has cut a push short.
+        self.unsettle_newborn();
+        self.wanted.forgive_refusals();
+        if self.wanted.unsettled.is_empty() {
+            return;
         }
+        let queued = self.wanted.unsettled.len();
+        self.newborn.tops.reserve(queued);
+        self.scratch.clear();
         for position in 0..queued {
             let top = self.wanted.unsettled[position];
-            if self.wanted.node(top).is_none() {
-                self.create_subtree(top, courier, &kind_of);
+            if !self.create_subtree(top, courier, &kind_of) {
+                self.scratch.push(top);
             }
         }
-        // A spot that was queued since is below one that has just been given a node.
-        for position in 0..queued {
+        // Anything that was queued since is below a spot that has just been given a node.
+        let older = self.scratch.len();
+        self.scratch.extend_from_slice(&self.wanted.unsettled[queued..]);
+        self.wanted.unsettled.clone_from(&self.scratch);
+        for position in 0..older {
             let spot = self.wanted.unsettled[position];
             if self.wanted.node(spot).is_some() && self.is_hidden(spot) {
                 self.retire_subtree(spot);
+                self.unsettle_newborn();
             }
         }
     }
@@ -39,50 +59,103 @@ impl Stage {
         }
     }
 
+    /// Has the new nodes placed like any that moved, for when the tree has changed since their creation.
+    #[inline]
+    fn unsettle_newborn(&mut self) {
+        self.wanted.unsettled.append(&mut self.newborn.tops);
+        self.newborn.stack.drain(..).for_each(|(spot, ..)| self.wanted.unsettle(spot));
+        let inner = self.newborn.inner.drain(..).filter_map(|(node, _)| self.nodes.spot_of(node));
+        inner.for_each(|spot| self.wanted.unsettle(spot));
+    }
+
+    /// Creates a spot's node and the missing ones below it, and says whether it did.
     #[inline]
     fn create_subtree<'k, H: Host>(
         &mut self,
         top: u32,
         courier: &mut Courier<H>,
         kind_of: &impl Fn(u32, Origin) -> Option<&'k H::Kind>,
+    ) -> bool {
+        if self.wanted.node(top).is_some() {
+            return false;
+        }
+        let Some(node) = self.host_parent(top).and_then(|parent| self.create_node(top, parent, courier, kind_of))
+        else {
+            return false;
+        };
+        self.wanted.spots[top as usize].unsettled = true;
+        self.newborn.tops.push(top);
+        if self.wanted.links().first_child(top).is_some() {
+            self.create_descendants(top, node, courier, kind_of);
+        }
+        true
+    }
+
+    fn create_descendants<'k, H: Host>(
+        &mut self,
+        top: u32,
+        node: NodeId,
+        courier: &mut Courier<H>,
+        kind_of: &impl Fn(u32, Origin) -> Option<&'k H::Kind>,
     ) {
-        self.scratch.clear();
-        let mut next = Some(top);
-        while let Some(spot) = next {
-            self.wanted.unsettle(spot);
-            if self.wanted.node(spot).is_none() && self.create_node(spot, courier, kind_of) {
-                let first = self.scratch.len();
-                self.scratch.extend(self.wanted.children(spot));
-                self.scratch[first..].reverse();
+        self.stack_children(top, node);
+        while let Some(&(spot, parent, is_inner)) = self.newborn.stack.last() {
+            let is_bare = self.wanted.node(spot).is_none();
+            let created = is_bare.then(|| self.create_node(spot, Some(parent), courier, kind_of)).flatten();
+            self.newborn.stack.pop();
+            let Some(node) = created else {
+                self.wanted.unsettle(spot);
+                continue;
+            };
+            self.wanted.spots[spot as usize].unsettled = !is_inner;
+            if is_inner {
+                self.newborn.inner.push((node, parent));
+            } else {
+                self.newborn.tops.push(spot);
             }
-            next = self.scratch.pop();
+            self.stack_children(spot, node);
         }
     }
 
     #[inline]
+    fn stack_children(&mut self, spot: u32, node: NodeId) {
+        let (stack, mut all_new) = (&mut self.newborn.stack, true);
+        let first = stack.len();
+        for child in self.wanted.children::<false>(spot) {
+            all_new &= self.wanted.node(child).is_none();
+            stack.push((child, node, true));
+        }
+        if !all_new {
+            stack[first..].iter_mut().for_each(|(.., is_inner)| *is_inner = false);
+        }
+    }
+
+    #[inline(always)]
     fn create_node<'k, H: Host>(
         &mut self,
         spot: u32,
+        parent: Option<NodeId>,
         courier: &mut Courier<H>,
         kind_of: &impl Fn(u32, Origin) -> Option<&'k H::Kind>,
-    ) -> bool {
+    ) -> Option<NodeId> {
         let origin = self.wanted.origin(spot);
         let (entity, presence) = (self.row(origin.row()).entity, self.row(origin.row()).presence);
         if presence != Presence::Live || self.wanted.spots[spot as usize].refused {
-            return false;
+            return None;
         }
-        let Some((parent, kind)) = self.host_parent(spot).zip(kind_of(spot, origin)) else { return false };
+        let kind = kind_of(spot, origin)?;
         let node = self.nodes.issue(spot);
         if !courier.send(|| self.subject_at(origin), ("create", None), |host| host.create(node, kind, parent)) {
             self.nodes.release(node);
-            self.wanted.spots[spot as usize].refused = true;
-            return false;
+            self.wanted.refuse(spot);
+            return None;
         }
-        let state = &mut self.wanted.spots[spot as usize];
-        (state.node, state.newborn) = (Some(node), true);
-        self.blocks[origin.row().block].mark_stale(origin.row);
+        self.wanted.spots[spot as usize].node = Some(node);
+        let block = &mut self.blocks[origin.block as usize];
+        block.mark_stale(origin.row);
+        block.parts[origin.part as usize].nodes[origin.row as usize] = Some(node);
         self.note_renoded(entity);
-        true
+        Some(node)
     }
 
     /// Whether a spot's parent has no node, for a reason other than a refusal that may pass.

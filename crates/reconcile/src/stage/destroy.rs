@@ -2,6 +2,7 @@
 
 use super::nodes::{Holder, Retired};
 use super::{ROOT, Stage};
+use crate::ahead::ahead_of;
 use crate::courier::Courier;
 use crate::host::Host;
 
@@ -9,6 +10,9 @@ impl Stage {
     /// A node that cannot go yet stays retired for the next push.
     pub(crate) fn destroy_nodes<H: Host>(&mut self, courier: &mut Courier<H>) {
         for position in 0..self.nodes.retired.len() {
+            for coming in ahead_of(position, self.nodes.retired.len()) {
+                courier.host.prefetch(self.nodes.retired[coming].node);
+            }
             let mut next = Some(position);
             // A parent that was passed over goes as soon as its last child has.
             while let Some(parent) = next.and_then(|next| self.destroy_if_childless(self.nodes.retired[next], courier))

@@ -9,8 +9,10 @@ mod adrift;
 mod block;
 mod create;
 mod destroy;
+mod heads;
 mod mount;
 mod nodes;
+mod part;
 mod place;
 mod reorder;
 mod subsequence;
@@ -18,9 +20,10 @@ mod wanted;
 
 use std::any::Any;
 
-pub(crate) use block::{Block, BlockRole, Outlet, Part, PartRole, Presence, RowId};
+pub(crate) use block::{Block, BlockRole, Presence, RowId};
 use mirrorset_ecs::Entity;
 pub(crate) use nodes::Nodes;
+pub(crate) use part::{Outlet, Part, PartRole};
 pub(crate) use wanted::{Origin, ROOT, SpotRole, Wanted};
 
 use crate::courier::Subject;
@@ -31,11 +34,12 @@ pub(crate) struct Stage {
     pub(crate) blocks: Vec<Block>,
     pub(crate) wanted: Wanted,
     pub(crate) nodes: Nodes,
-    /// Spots that lost their node, whose bindings must forget what they sent.
-    pub(crate) bared: Vec<Origin>,
+    /// The block and part of each list of [`Part::bared`] that is not empty.
+    pub(crate) bared: Vec<(u32, u32)>,
     /// Entities whose nodes came or went, kept only if some property refers to nodes.
     pub(crate) renoded: Option<Vec<Entity>>,
     pub(crate) anchorings: adrift::Anchorings,
+    newborn: create::Newborn,
     scratch: Vec<u32>,
     reorder: reorder::Scratch,
 }
@@ -58,7 +62,7 @@ impl Stage {
 
     #[inline]
     pub(crate) fn node(&self, row: RowId, part: u32) -> Option<NodeId> {
-        self.wanted.node(self.spot(row, part))
+        self.blocks[row.block].parts[part as usize].node(row.row)
     }
 
     /// Where a node that has not been retired comes from.
@@ -70,7 +74,8 @@ impl Stage {
     /// The row, then the rows that it is a branch or item of, up to its rule's own.
     pub(crate) fn lineage(&self, row: RowId) -> impl Iterator<Item = RowId> {
         std::iter::successors(Some(row), |&row| {
-            Some(RowId { block: self.blocks[row.block].role.owner()?, row: self.row(row).owner })
+            let block = &self.blocks[row.block];
+            Some(RowId { block: block.role.owner()?, row: *block.owners.get(row.row)? })
         })
     }
 

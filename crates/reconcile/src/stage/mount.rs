@@ -1,46 +1,75 @@
 //! Rows coming and going. Recursion here follows the nesting of templates, never of entities.
 
-use mirrorset_ecs::Entity;
+use mirrorset_ecs::{Entity, prefetch};
 
 use super::nodes::Retired;
-use super::{Origin, Outlet, PartRole, Presence, RowId, SpotRole, Stage};
+use super::{Block, Origin, Outlet, PartRole, Presence, RowId, Stage};
 
 impl Stage {
-    /// Takes a row for an entity. The caller links its first spot into the wanted tree.
-    #[inline]
-    pub(crate) fn mount(&mut self, block: usize, entity: Entity, owner: u32) -> RowId {
-        let row = self.blocks[block].occupy(entity, owner, |parts, row| {
-            let first = self.wanted.len();
-            for (index, part) in (0..).zip(parts) {
-                let role = if matches!(part.role, PartRole::Node) { SpotRole::Node } else { SpotRole::Group };
-                let spot = self.wanted.add(role, Origin { block: block as u32, row, part: index });
-                if let Some(parent) = part.parent {
-                    self.wanted.link_quietly(spot, first + parent);
+    /// Takes a row for each entity, and returns where they start in the block's list of stale rows.
+    /// The caller links the first spot of each into the wanted tree.
+    pub(crate) fn mount(&mut self, block: usize, entities: &[Entity]) -> usize {
+        let first = self.add_rows(block, entities);
+        self.link_outlets(block, first);
+        first
+    }
+
+    /// Takes a row of a nested block for the entity of `owner`, last in that row's anchor.
+    pub(crate) fn mount_nested(&mut self, block: usize, owner: RowId, anchor: u32) -> RowId {
+        let first = self.add_rows(block, &[self.row(owner).entity]);
+        let nested = RowId { block, row: self.blocks[block].stale[first] };
+        *self.blocks[block].owners.at(nested.row) = owner.row;
+        self.link_outlets(block, first);
+        self.wanted.link(self.spot(nested, 0), self.spot(owner, anchor), None);
+        nested
+    }
+
+    fn add_rows(&mut self, index: usize, entities: &[Entity]) -> usize {
+        let block = &mut self.blocks[index];
+        let new = block.occupy(entities, self.wanted.len());
+        if !new.is_empty() {
+            self.nodes.reserve(new.len() * block.parts.iter().filter(|part| part.is_node()).count());
+            self.wanted.add_rows(index, block, new);
+        }
+        block.stale.len() - entities.len()
+    }
+
+    /// Links the portals and outlets of the stale rows from `first` on, which join them to other rows.
+    fn link_outlets(&mut self, block: usize, first: usize) {
+        let Block { parts, stale, .. } = &self.blocks[block];
+        if parts.iter().all(|part| part.portal.is_none() && !matches!(part.role, PartRole::Outlet(_))) {
+            return;
+        }
+        for row in stale[first..].iter().map(|&row| RowId { block, row }) {
+            for (spot, part) in (self.spot(row, 0)..).zip(parts) {
+                if let Some(group) = part.portal {
+                    self.wanted.link(spot, group, None);
+                } else if let PartRole::Outlet(outlet) = part.role {
+                    self.wanted.link(self.outlet_group(row, outlet), spot, None);
                 }
             }
-            first
-        });
-        let id = RowId { block, row };
-        for index in 1..self.blocks[block].parts.len() as u32 {
-            let (spot, part) = (self.spot(id, index), &self.blocks[block].parts[index as usize]);
-            if let Some(group) = part.portal {
-                self.wanted.link(spot, group, None);
-            } else if let PartRole::Outlet(outlet) = part.role {
-                self.wanted.link(self.outlet_group(id, outlet), spot, None);
-            }
         }
-        id
+    }
+
+    /// Starts to fetch what unmounting a row will look at.
+    #[inline]
+    pub(crate) fn prefetch_row(&self, row: RowId) {
+        prefetch(self.row(row));
+        self.blocks[row.block].parts[0].prefetch_node(row.row);
     }
 
     /// Gives up a row with its branches and items, and retires their nodes.
     pub(crate) fn unmount(&mut self, row: RowId) {
+        let (entity, first_spot) = (self.row(row).entity, self.spot(row, 0));
         for index in (0..self.blocks[row.block].parts.len() as u32).rev() {
-            let (spot, part) = (self.spot(row, index), &self.blocks[row.block].parts[index as usize]);
+            let (spot, part) = (first_spot + index, &self.blocks[row.block].parts[index as usize]);
             if index == 0 || part.portal.is_some() {
                 self.wanted.unlink_quietly(spot);
             }
             match part.role {
-                PartRole::Node => self.retire(spot),
+                PartRole::Node => {
+                    self.retire_at(spot, Origin { block: row.block as u32, row: row.row, part: index }, entity)
+                }
                 PartRole::Anchor => {
                     while let Some(nested) = self.wanted.links().first_child(spot) {
                         self.unmount(self.wanted.origin(nested).row());
@@ -81,22 +110,30 @@ impl Stage {
         self.retire(spot);
         self.wanted.unsettle(spot);
         self.scratch.clear();
-        self.scratch.extend(self.wanted.children(spot));
+        self.scratch.extend(self.wanted.children::<true>(spot));
         self.scratch.iter().for_each(|&child| self.wanted.unsettle(child));
     }
 
     /// Takes a spot's node away, to be destroyed at the end of the push.
-    #[inline]
     pub(super) fn retire(&mut self, spot: u32) {
-        let state = &mut self.wanted.spots[spot as usize];
-        let Some(node) = state.node.take() else { return };
-        if std::mem::take(&mut state.adrift) {
-            self.nodes.adrift.swap_remove(&node);
+        if self.wanted.node(spot).is_some() {
+            let origin = self.wanted.origin(spot);
+            self.retire_at(spot, origin, self.row(origin.row()).entity);
         }
-        let origin = self.wanted.origin(spot);
-        let entity = self.row(origin.row()).entity;
+    }
+
+    /// Only writes to the spot, and so need not wait for it to come from memory.
+    #[inline(always)]
+    fn retire_at(&mut self, spot: u32, origin: Origin, entity: Entity) {
+        let part = &mut self.blocks[origin.block as usize].parts[origin.part as usize];
+        let Some(node) = part.nodes[origin.row as usize].take() else { return };
+        if part.bared.is_empty() {
+            self.bared.push((origin.block, origin.part));
+        }
+        part.bared.push(origin.row);
+        let state = &mut self.wanted.spots[spot as usize];
+        (state.node, state.adrift) = (None, false);
         self.nodes.retire(Retired { node, entity, origin });
-        self.bared.push(origin);
         self.note_renoded(entity);
     }
 

@@ -39,12 +39,17 @@ impl Nodes {
         self.ids.len()
     }
 
+    pub(super) fn reserve(&mut self, nodes: usize) {
+        self.ids.reserve(nodes);
+        self.holders.reserve(nodes);
+    }
+
     #[inline]
     pub(super) fn issue(&mut self, spot: u32) -> NodeId {
         let node = NodeId(self.ids.insert(()));
         let index = node.index() as usize;
-        if index >= self.holders.len() {
-            self.holders.resize(index + 1, Holder::Spot(spot));
+        while index >= self.holders.len() {
+            self.holders.push(Holder::Spot(spot));
         }
         self.holders[index] = Holder::Spot(spot);
         node
@@ -61,6 +66,9 @@ impl Nodes {
     pub(super) fn retire(&mut self, retired: Retired) {
         self.holders[retired.node.index() as usize] = Holder::Retired(self.retired.len() as u32);
         self.retired.push(retired);
+        if !self.adrift.is_empty() {
+            self.adrift.swap_remove(&retired.node);
+        }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::{ROOT, Stage};
 use crate::courier::Courier;
 use crate::host::{ChildOrder, Host, NodeId};
-use crate::sort::SortCompactly;
+use crate::sort::sort_distinct;
 
 #[inline]
 pub(super) fn placed_index(node: Option<NodeId>) -> u32 {
@@ -15,32 +15,48 @@ impl Stage {
     pub(crate) fn place_nodes<H: Host>(&mut self, courier: &mut Courier<H>) {
         let order = courier.host.child_order();
         self.anchorings.bound(self.nodes.len());
+        // New subtrees are put together before they join the tree, which is cheaper for most hosts.
+        self.append_inner_nodes(courier);
         self.settle_what_can_stay(order);
+        self.wanted.unsettled.append(&mut self.newborn.tops);
         if order == ChildOrder::AppendOnly {
             self.unsettle_suffixes();
         }
-        // New subtrees are put together before they join the tree, which is cheaper for most hosts.
-        self.place_unsettled(courier, true);
-        self.wanted.unsettled.iter().for_each(|&spot| self.wanted.spots[spot as usize].newborn = false);
         // A node waits while its new parent is still below it. Each round moves some of those out.
-        loop {
+        while !self.wanted.unsettled.is_empty() {
             let before = self.wanted.unsettled.len();
-            self.place_unsettled(courier, false);
+            self.place_unsettled(courier);
             let spots = &self.wanted.spots;
             self.wanted.unsettled.retain(|&spot| spots[spot as usize].unsettled);
-            if self.wanted.unsettled.is_empty() || self.wanted.unsettled.len() == before {
+            if self.wanted.unsettled.len() == before {
                 break;
             }
             self.wanted.unsettled.reverse();
         }
-        self.wanted.unsettled.sort_compactly();
-        self.wanted.unsettled.dedup();
+        sort_distinct(&mut self.wanted.unsettled);
+    }
+
+    fn append_inner_nodes<H: Host>(&mut self, courier: &mut Courier<H>) {
+        for position in 0..self.newborn.inner.len() {
+            let (node, parent) = self.newborn.inner[position];
+            let spot = || self.nodes.spot_of(node).expect("a node is not retired in the push that creates it");
+            let subject = || self.subject_at(self.wanted.origin(spot()));
+            if courier.send(subject, ("place", None), |host| host.place(node, Some(parent), None)) {
+                self.nodes.placed.link(node.index(), parent.index(), None).expect("it has no children yet");
+            } else {
+                self.wanted.refuse(spot());
+            }
+        }
+        self.newborn.inner.clear();
     }
 
     fn settle_what_can_stay(&mut self, order: ChildOrder) {
         for position in 0..self.wanted.unsettled.len() {
             let spot = self.wanted.unsettled[position];
             let state = &self.wanted.spots[spot as usize];
+            if !state.unsettled {
+                continue;
+            }
             let Some(node) = state.node else {
                 self.wanted.spots[spot as usize].unsettled = state.refused;
                 continue;
@@ -87,12 +103,10 @@ impl Stage {
         }
     }
 
-    fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>, under_newborns_only: bool) {
+    fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>) {
         for position in 0..self.wanted.unsettled.len() {
             let spot = self.wanted.unsettled[position];
-            let is_newborn = |parent: u32| self.wanted.spots[parent as usize].newborn;
             if self.awaits_place(spot)
-                && (!under_newborns_only || self.wanted.parent(spot).is_some_and(is_newborn))
                 && let Some(parent) = self.host_parent(spot)
             {
                 match courier.host.child_order() {
@@ -135,19 +149,19 @@ impl Stage {
         courier: &mut Courier<H>,
     ) -> bool {
         let node = self.wanted.node(spot).expect("only spots with nodes are placed");
-        let placed = &mut self.nodes.placed;
+        let (placed, is_loose) = (&mut self.nodes.placed, self.wanted.spots[spot as usize].loose);
         let (old_parent, old_next) = (placed.parent(node.index()), placed.next_sibling(node.index()));
-        if placed.link(node.index(), placed_index(parent), before.map(NodeId::index)).is_err() {
+        if !is_loose && placed.link(node.index(), placed_index(parent), before.map(NodeId::index)).is_err() {
             return false;
         }
         let subject = || self.subject_at(self.wanted.origin(spot));
         let done = courier.send(subject, ("place", None), |host| host.place(node, parent, before));
-        let state = &mut self.wanted.spots[spot as usize];
-        (state.unsettled, state.refused) = (!done, !done);
+        self.wanted.spots[spot as usize].unsettled = !done;
         if let Some(anchor) = before.filter(|_| done) {
             self.anchorings.note(courier.push, node, anchor);
         }
         if !done {
+            self.wanted.refuse(spot);
             self.reclaim_ancestors(spot);
             self.nodes.placed.unlink(node.index());
             if let Some(old_parent) = old_parent {

@@ -1,8 +1,9 @@
 use std::iter::successors;
+use std::ops::Range;
 
 use mirrorset_ecs::forest::Forest;
 
-use super::RowId;
+use super::{Block, RowId};
 use crate::host::NodeId;
 
 /// The host's root: the first spot of the wanted tree, and the first index of the placed one.
@@ -41,10 +42,18 @@ pub(super) struct Spot {
     pub(super) unsettled: bool,
     /// The host refused to create or place it in this push.
     pub(super) refused: bool,
-    /// Its node was made in this push.
-    pub(super) newborn: bool,
+    /// It stands in the root of a host without order. Nothing ever lists its siblings, so neither
+    /// tree spends links on it.
+    pub(super) loose: bool,
     /// The host moved its node, so it is no landmark for its siblings.
     pub(super) adrift: bool,
+}
+
+impl Spot {
+    #[inline]
+    fn new(role: SpotRole, origin: Origin) -> Self {
+        Self { node: None, origin, role, unsettled: false, refused: false, loose: false, adrift: false }
+    }
 }
 
 /// The tree that the host should have.
@@ -53,29 +62,36 @@ pub(crate) struct Wanted {
     links: Forest,
     /// Every unsettled spot, in the order of marking, among others that have been settled since.
     pub(super) unsettled: Vec<u32>,
+    refused: Vec<u32>,
 }
 
 impl Default for Wanted {
     fn default() -> Self {
-        let mut wanted = Self { spots: Vec::new(), links: Forest::new(), unsettled: Vec::new() };
-        wanted.add(SpotRole::Node, Origin::default());
+        let mut wanted = Self { spots: Vec::new(), links: Forest::new(), unsettled: Vec::new(), refused: Vec::new() };
+        wanted.add(SpotRole::Node);
         wanted
     }
 }
 
 impl Wanted {
+    pub(crate) fn add(&mut self, role: SpotRole) -> u32 {
+        self.spots.push(Spot::new(role, Origin::default()));
+        self.len() - 1
+    }
+
+    /// Adds the spots of a block's new rows, with the links among them.
     #[inline]
-    pub(crate) fn add(&mut self, role: SpotRole, origin: Origin) -> u32 {
-        self.spots.push(Spot {
-            node: None,
-            origin,
-            role,
-            unsettled: false,
-            refused: false,
-            newborn: false,
-            adrift: false,
-        });
-        self.spots.len() as u32 - 1
+    pub(super) fn add_rows(&mut self, index: usize, block: &Block, rows: Range<u32>) {
+        self.links.append_copies(&block.skeleton, block.parts.len() as u32, self.len(), rows.len() as u32);
+        self.spots.reserve(rows.len() * block.parts.len());
+        let spot = |row, part: usize| {
+            let role = if block.parts[part].is_node() { SpotRole::Node } else { SpotRole::Group };
+            Spot::new(role, Origin { block: index as u32, row, part: part as u32 })
+        };
+        match block.parts.len() {
+            1 => self.spots.extend(rows.map(|row| spot(row, 0))),
+            parts => rows.for_each(|row| self.spots.extend((0..parts).map(|part| spot(row, part)))),
+        }
     }
 
     pub(crate) fn len(&self) -> u32 {
@@ -113,9 +129,13 @@ impl Wanted {
         moved.is_ok()
     }
 
-    /// Links two spots of a row that is being built.
-    pub(super) fn link_quietly(&mut self, spot: u32, parent: u32) {
-        self.links.link(spot, parent, None).expect("a part comes after its parent");
+    /// Puts node spots that have never been linked in the root, for a host without order.
+    #[inline]
+    pub(crate) fn set_loose(&mut self, spots: impl Iterator<Item = u32>) {
+        self.unsettled.extend(spots.inspect(|&spot| {
+            let spot = &mut self.spots[spot as usize];
+            (spot.loose, spot.unsettled) = (true, true);
+        }));
     }
 
     #[inline]
@@ -141,6 +161,19 @@ impl Wanted {
         }
     }
 
+    /// Leaves a spot for the next push, since the host would not create or place it.
+    #[cold]
+    pub(super) fn refuse(&mut self, spot: u32) {
+        self.spots[spot as usize].refused = true;
+        self.refused.push(spot);
+        self.unsettle(spot);
+    }
+
+    #[inline]
+    pub(super) fn forgive_refusals(&mut self) {
+        self.refused.drain(..).for_each(|spot| self.spots[spot as usize].refused = false);
+    }
+
     /// Groups nest only as deep as templates do.
     fn unsettle_group(&mut self, group: u32) {
         let mut next = self.links.first_child(group);
@@ -153,14 +186,17 @@ impl Wanted {
     /// The node spot above, through any groups.
     #[inline]
     pub(crate) fn parent(&self, spot: u32) -> Option<u32> {
+        if self.spots[spot as usize].loose {
+            return Some(ROOT);
+        }
         self.links.ancestors(spot).find(|&above| self.role(above) == SpotRole::Node)
     }
 
-    /// The node spots just below, through any groups.
+    /// The node spots just below, through any groups: in order, or in reverse.
     #[inline]
-    pub(super) fn children(&self, spot: u32) -> impl Iterator<Item = u32> {
-        let first = self.links.first_child(spot).and_then(|child| self.enter::<true>(child));
-        successors(first, |&child| self.step::<true>(child))
+    pub(super) fn children<const IN_ORDER: bool>(&self, spot: u32) -> impl Iterator<Item = u32> {
+        let first = if IN_ORDER { self.links.first_child(spot) } else { self.links.last_child(spot) };
+        successors(first.and_then(|child| self.enter::<IN_ORDER>(child)), |&child| self.step::<IN_ORDER>(child))
     }
 
     /// The later (or earlier) siblings that can serve as landmarks in the host, nearest first.

@@ -8,10 +8,10 @@ use super::Engine;
 use super::check::Declared;
 use super::engine::{Bound, Container, PartLogic, Shaped, Worker};
 use crate::courier::Topic;
-use crate::host::Host;
+use crate::host::{ChildOrder, Host};
 use crate::rule::{Members, Rule};
 use crate::shape::ShaperRecipe;
-use crate::stage::{Block, BlockRole, Origin, Outlet, Part, PartRole, ROOT, SpotRole};
+use crate::stage::{Block, BlockRole, Outlet, PartRole, ROOT, SpotRole};
 use crate::template::{Child, Kind, SlotKey, Template};
 use crate::text::kind_in_errors;
 use crate::watch::{Dependencies, DueRows, Reach};
@@ -27,7 +27,7 @@ struct Compiler<'a, H: Host> {
 
 impl<H: Host> Engine<H> {
     /// The rule must have passed [`Engine::check`].
-    pub(super) fn compile(&mut self, world: &mut World, rule: Rule<H>) {
+    pub(super) fn compile(&mut self, world: &mut World, rule: Rule<H>, order: ChildOrder) {
         let (selection, declared) = (rule.selection.clone(), Declared::by(&rule).unwrap_or_default());
         let (index, root) = (self.rules.len(), self.stage.blocks.len());
         let mut compiler = Compiler { engine: self, world, rule: index, name: selection.name.clone(), root };
@@ -49,7 +49,10 @@ impl<H: Host> Engine<H> {
         }
         let window = selection.window.as_ref().map(|(_, dependencies)| self.watchers.add(world, dependencies, topic));
         let watch = self.watchers.add(world, &selection.dependencies, topic);
-        self.watchers.get(watch).0.all_due = true;
+        let first = self.watchers.get(watch).0;
+        (first.all_due, first.asleep) = (true, true);
+        let is_plain = selection.container.is_none() && selection.nesting.is_none() && selection.ranking.is_none();
+        let home = (!is_plain || order != ChildOrder::Unordered).then_some(home);
         self.members.push(Members::new(selection, root, home, watch, window));
         self.rules.push(rule);
         (self.pending, self.has_new_rules) = (true, true);
@@ -126,10 +129,8 @@ impl<H: Host> Compiler<'_, H> {
     }
 
     fn add_part(&mut self, block: usize, role: PartRole, parent: Option<u32>) -> u32 {
-        let parts = &mut self.engine.stage.blocks[block].parts;
-        parts.push(Part { role, parent, portal: None, label: None, description: Arc::default() });
         self.engine.parts[block].push(PartLogic { kind: None, bindings: 0..0, handlers: Vec::new() });
-        parts.len() as u32 - 1
+        self.engine.stage.blocks[block].add_part(role, parent)
     }
 
     /// A shaper that mounts rows does so in the next block to be added.
@@ -141,6 +142,7 @@ impl<H: Host> Compiler<'_, H> {
 
     fn due_rows(&mut self, dependencies: &Dependencies, topic: Topic) -> DueRows {
         let watch = self.engine.watchers.add(self.world, dependencies, Some(topic));
+        self.engine.watchers.get(watch).0.asleep = true;
         let is_simple = matches!(dependencies.sources[..], [] | [(_, Reach::Own | Reach::Presence | Reach::Global)]);
         DueRows::new(watch, !is_simple || dependencies.nodes)
     }
@@ -149,16 +151,13 @@ impl<H: Host> Compiler<'_, H> {
     fn add_group(&mut self, container: Option<&'static str>, role: SpotRole) -> u32 {
         let parent = container.map_or(ROOT, |name| self.container_spot(name));
         let wanted = &mut self.engine.stage.wanted;
-        let group = wanted.add(role, Origin::default());
+        let group = wanted.add(role);
         wanted.link(group, parent, None);
         group
     }
 
     fn container_spot(&mut self, name: &'static str) -> u32 {
-        let new = || Container {
-            spot: self.engine.stage.wanted.add(SpotRole::Group, Origin::default()),
-            declared_inside: None,
-        };
+        let new = || Container { spot: self.engine.stage.wanted.add(SpotRole::Group), declared_inside: None };
         self.engine.containers.entry(name).or_insert_with(new).spot
     }
 }

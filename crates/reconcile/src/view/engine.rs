@@ -15,7 +15,7 @@ use crate::rule::{Members, Nests, Rule};
 use crate::shape::Shaper;
 use crate::stage::{Origin, Stage};
 use crate::template::Handler;
-use crate::watch::{DueRows, Watchers, reader_from_now};
+use crate::watch::{Agenda, DueRows, Watchers, reader_from_now};
 
 /// What a template says about one part, beyond its place.
 pub(crate) struct PartLogic<K> {
@@ -68,6 +68,7 @@ pub(crate) struct Engine<H: Host> {
     pub(super) kinds: HashMap<u32, H::Kind>,
     pub(crate) stage: Stage,
     pub(super) watchers: Watchers,
+    pub(super) agenda: Agenda,
     /// Hears of despawns, which alone tell an entity from a stranger that has its id.
     despawns: SourceReader,
     pub(super) restores: Restores,
@@ -96,6 +97,7 @@ impl<H: Host> Engine<H> {
             kinds: HashMap::new(),
             stage: Stage::default(),
             watchers: Watchers::default(),
+            agenda: Agenda::default(),
             despawns: reader_from_now(world, Source::entities()),
             restores: Restores::new(world),
             commands: world.commands(),

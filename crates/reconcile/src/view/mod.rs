@@ -63,7 +63,7 @@ impl<H: Host> View<H> {
     pub fn add(&mut self, world: &mut World, rule: Rule<H>) -> Result<(), ViewError> {
         self.check_world(world)?;
         self.engine.check(&rule)?;
-        self.engine.compile(world, rule);
+        self.engine.compile(world, rule, self.courier.host.child_order());
         Ok(())
     }
 

@@ -3,8 +3,8 @@
 use mirrorset_ecs::World;
 
 use super::Engine;
-use super::engine::{Bound, Shaped, Worker};
-use crate::binding::Pass;
+use super::engine::{Shaped, Worker};
+use crate::binding::{Address, Pass};
 use crate::courier::{Courier, Log};
 use crate::host::Host;
 use crate::outcome::Problem;
@@ -49,6 +49,7 @@ impl<H: Host> Engine<H> {
         self.stage.create_nodes(courier, |spot, origin| {
             parts[origin.block as usize][origin.part as usize].kind.as_ref().or_else(|| kinds.get(&spot))
         });
+        self.forget_bared();
         self.update_bindings(world, courier);
         self.stage.place_nodes(courier);
         self.remember_departed(courier);
@@ -76,51 +77,52 @@ impl<H: Host> Engine<H> {
     fn update_shapes(&mut self, world: &World, log: &mut Log) {
         for Shaped { worker: Worker { logic, block, part, due }, nested } in &mut self.shapers {
             let (stage, (watch, tallies)) = (&mut self.stage, self.watchers.get(due.watch));
-            stage.blocks[*block].vacated.iter().for_each(|&row| logic.forget(row));
-            due.gather(watch, &stage.blocks[*block]);
+            logic.forget(&stage.blocks[*block].vacated);
+            if !due.is_pending(watch, &stage.blocks[*block]) {
+                continue;
+            }
+            let visits = self.agenda.gather(due, watch, &stage.blocks[*block], *part);
             // Branches and items may hold portals, which are appended by entity id.
-            due.rows.sort_compactly_by_key(|row| (stage.blocks[*block].rows[row as usize].entity, row));
+            visits.sort_compactly_by_key(|visit| (visit.entity, visit.row));
             let mut shaping =
                 Shaping { world, stage, kinds: &mut self.kinds, tallies, watch, log, part: *part, nested: *nested };
-            for row in due.rows.iter().map(|&row| RowId { block: *block, row }) {
-                if shaping.stage.row(row).presence == Presence::Live {
-                    logic.update(row, &mut shaping);
-                }
+            for visit in visits.iter().filter(|visit| visit.is_live) {
+                logic.update(RowId { block: *block, row: visit.row }, &mut shaping);
             }
-            due.rows.clear();
+            due.finish(watch);
+        }
+    }
+
+    fn forget_bared(&mut self) {
+        while let Some(&(block, part)) = self.stage.bared.last() {
+            let rows = &mut self.stage.blocks[block as usize].parts[part as usize].bared;
+            let bindings = self.parts[block as usize][part as usize].bindings.clone();
+            self.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.forget(rows));
+            rows.clear();
+            self.stage.bared.pop();
         }
     }
 
     fn update_bindings(&mut self, world: &World, courier: &mut Courier<H>) {
-        while let Some(origin) = self.stage.bared.pop() {
-            let bindings = self.logic(origin).bindings.clone();
-            self.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.forget(origin.row));
-        }
         if let Some(renoded) = &mut self.stage.renoded {
             self.watchers.note_renoded(renoded);
             renoded.clear();
+            // References come last, so that the nodes they name have their other properties.
+            self.update_bindings_where(world, courier, false);
         }
-        // References come last, so that the nodes they name have their other properties.
-        for references in [false, true] {
-            let bindings =
-                self.bindings.iter_mut().enumerate().filter(|(_, bound)| bound.refers_to_nodes == references);
-            for (binding, Bound { worker: Worker { logic, block, part, due }, runs_in_exit, .. }) in bindings {
-                let (stage, (watch, tallies)) = (&self.stage, self.watchers.get(due.watch));
-                let (block, part, runs_in_exit) = (*block, *part, *runs_in_exit);
-                if due.gather(watch, &stage.blocks[block]) {
-                    logic.update(Pass {
-                        world,
-                        stage,
-                        tallies,
-                        courier,
-                        watch,
-                        due,
-                        binding,
-                        block,
-                        part,
-                        runs_in_exit,
-                    });
-                }
+        self.update_bindings_where(world, courier, self.stage.renoded.is_some());
+    }
+
+    fn update_bindings_where(&mut self, world: &World, courier: &mut Courier<H>, refers_to_nodes: bool) {
+        for (binding, bound) in self.bindings.iter_mut().enumerate() {
+            let Worker { logic, block, part, due } = &mut bound.worker;
+            let (stage, (watch, tallies)) = (&self.stage, self.watchers.get(due.watch));
+            if bound.refers_to_nodes == refers_to_nodes && due.is_pending(watch, &stage.blocks[*block]) {
+                let visits = self.agenda.gather(due, watch, &stage.blocks[*block], *part);
+                let address = Address { binding, block: *block, part: *part };
+                let (again, runs_in_exit) = (&mut due.again, bound.runs_in_exit);
+                logic.update(Pass { world, stage, tallies, courier, watch, visits, again, address, runs_in_exit });
+                due.finish(watch);
             }
         }
     }

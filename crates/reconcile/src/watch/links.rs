@@ -2,6 +2,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use mirrorset_ecs::Entity;
 
+use crate::stage::Block;
+
 /// Which other entities each entity's inputs reached when they were last read.
 #[derive(Default)]
 pub(crate) struct Links {
@@ -28,8 +30,16 @@ impl Links {
         }
     }
 
+    /// Notes the entities that a row's input has just reached.
+    #[inline(never)]
+    pub(crate) fn note_read(&mut self, block: &Block, row: u32, targets: &[Entity]) {
+        let follower = block.rows[row as usize].entity;
+        // The rows of one entity's list items may each reach something else.
+        if block.role.repeats() { self.extend(follower, targets) } else { self.set(follower, targets) }
+    }
+
     /// Adds targets, and keeps the old ones until the follower has no nodes left.
-    pub(crate) fn extend(&mut self, follower: Entity, targets: &[Entity]) {
+    fn extend(&mut self, follower: Entity, targets: &[Entity]) {
         for &target in targets {
             if self.followers.insert((target, follower)) {
                 self.targets.entry(follower).or_default().push(target);

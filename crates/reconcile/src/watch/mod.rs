@@ -7,6 +7,6 @@ mod watchers;
 
 pub use dependency::Dependencies;
 pub(crate) use dependency::{Filter, Reach};
-pub(crate) use due::DueRows;
+pub(crate) use due::{Agenda, DueRows, Visit};
 pub(crate) use links::Links;
 pub(crate) use watchers::{Tally, Watch, WatchId, Watchers, reader_from_now};

@@ -14,6 +14,8 @@ pub(crate) struct Watch {
     /// May repeat an entity, and hold ones that have no node.
     pub(crate) due: Vec<Entity>,
     pub(crate) all_due: bool,
+    /// Its owner has not run yet. That first run takes in all there is, so changes need not be noted.
+    pub(crate) asleep: bool,
     pub(crate) links: Links,
     /// Memory to lend to a scope.
     pub(crate) visited: Vec<Entity>,
@@ -23,20 +25,43 @@ pub(crate) struct Watch {
 impl Watch {
     pub(crate) fn clear(&mut self) {
         self.due.clear();
-        self.all_due = false;
+        (self.all_due, self.asleep) = (false, false);
     }
 
-    fn note(&mut self, reach: Reach, mut changes: impl Iterator<Item = (Entity, ChangeKind)>) {
-        let Self { due, links, .. } = self;
+    fn note(&mut self, reach: Reach, changes: &Changes) {
         match reach {
-            Reach::Presence => {
-                changes.filter(|&(_, kind)| kind != ChangeKind::Changed).for_each(|(entity, _)| due.push(entity));
-            }
-            Reach::Own => changes.for_each(|(entity, _)| due.push(entity)),
-            Reach::Linked if links.is_empty() => {}
-            Reach::Linked => changes.for_each(|(target, _)| due.extend(links.followers(target))),
-            Reach::Global => self.all_due |= changes.next().is_some(),
+            Reach::Presence => self.due.extend_from_slice(&changes.came_or_went),
+            Reach::Own => self.due.extend_from_slice(&changes.all),
+            Reach::Linked => self.note_targets(&changes.all),
+            Reach::Global => self.all_due = true,
         }
+    }
+
+    fn note_targets(&mut self, targets: &[Entity]) {
+        if !self.links.is_empty() {
+            targets.iter().for_each(|&target| self.due.extend(self.links.followers(target)));
+        }
+    }
+}
+
+/// One read of one source.
+#[derive(Default)]
+struct Changes {
+    all: Vec<Entity>,
+    came_or_went: Vec<Entity>,
+}
+
+impl Changes {
+    #[inline]
+    fn refill(&mut self, changes: impl Iterator<Item = (Entity, ChangeKind)>) {
+        self.all.clear();
+        self.came_or_went.clear();
+        changes.for_each(|(entity, kind)| {
+            if kind != ChangeKind::Changed {
+                self.came_or_went.push(entity);
+            }
+            self.all.push(entity);
+        });
     }
 }
 
@@ -60,6 +85,7 @@ pub(crate) struct Watchers {
     watches: Vec<Watch>,
     tallies: Vec<Tally>,
     node_followers: Vec<WatchId>,
+    changes: Changes,
     matches: Vec<bool>,
 }
 
@@ -70,6 +96,7 @@ impl Watchers {
         self.watches.push(Watch {
             due: Vec::new(),
             all_due: false,
+            asleep: false,
             links: Links::default(),
             visited: Vec::new(),
             topic,
@@ -106,10 +133,17 @@ impl Watchers {
                 continue;
             }
             changed = true;
+            if triggers.is_none() && subscribers.iter().all(|(id, _)| self.watches[id.0].asleep) {
+                continue;
+            }
+            self.changes.refill(changes);
             for &(id, reach) in &*subscribers {
                 let watch = &mut self.watches[id.0];
                 let known = watch.due.len();
-                watch.note(reach, changes.clone());
+                if watch.asleep && triggers.is_none() {
+                    continue;
+                }
+                watch.note(reach, &self.changes);
                 if let (Some(triggers), Some(topic)) = (&mut *triggers, watch.topic) {
                     let everyone = (reach == Reach::Global).then_some(&Entity::DANGLING);
                     watch.due[known..].iter().chain(everyone).for_each(|&entity| triggers.note(topic, entity, source));
@@ -125,7 +159,7 @@ impl Watchers {
     /// Makes due whatever refers to the nodes of these entities.
     pub(crate) fn note_renoded(&mut self, entities: &[Entity]) {
         for id in &self.node_followers {
-            self.watches[id.0].note(Reach::Linked, entities.iter().map(|&entity| (entity, ChangeKind::Changed)));
+            self.watches[id.0].note_targets(entities);
         }
     }
 

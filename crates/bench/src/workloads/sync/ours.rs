@@ -34,6 +34,11 @@ impl Host for NodeStore {
     fn child_order(&self) -> ChildOrder {
         ChildOrder::Unordered
     }
+
+    #[inline]
+    fn prefetch(&self, node: NodeId) {
+        self.0.prefetch(node);
+    }
 }
 
 impl Set<Prop<Placement>> for NodeStore {
@@ -45,6 +50,11 @@ impl Set<Prop<Placement>> for NodeStore {
 
     fn clear(&mut self, node: NodeId, key: &Prop<Placement>) -> HostResult {
         self.set(node, key, &Placement::default())
+    }
+
+    #[inline]
+    fn held(&self, node: NodeId, _: &Prop<Placement>) -> Option<&Placement> {
+        self.0.get(node)
     }
 }
 
