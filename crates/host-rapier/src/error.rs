@@ -45,7 +45,7 @@ impl fmt::Display for PhysicsError {
             Self::WrongKind { expected, found } => write!(f, "this needs a {expected:?}, but the node is a {found:?}"),
             Self::Cycle => f.write_str("a node cannot go inside itself"),
             Self::BadValue { value, requirement } => write!(f, "{value} must be {requirement}"),
-            Self::JoinedToItself => f.write_str("both ends of the joint are the same body"),
+            Self::JoinedToItself => f.write_str("both ends of the joint are the same body; bind one to another"),
             Self::Diverged => f.write_str("the simulation gave it a state that is not finite"),
         }
     }

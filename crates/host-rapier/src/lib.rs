@@ -42,7 +42,12 @@ mod host;
 pub use error::PhysicsError;
 pub use host::{RapierHost, RayHit};
 pub use rapier3d;
-pub use vocabulary::*;
+pub use vocabulary::{
+    AngularDamping, AngularVelocity, BodiesCollide, BodyType, Ccd, CollidesWith, Collision, CollisionEnded,
+    CollisionStarted, Constraint, Density, Drive, FirstAnchor, FirstBody, Force, Friction, Geometry, GravityScale,
+    JointType, Layers, Limits, LinearDamping, LinearVelocity, LockedRotation, LockedTranslation, Motion, Motor, Object,
+    Offset, PhysicsHost, Placement, Restitution, SecondAnchor, SecondBody, Sensor, Shape, Target, Torque,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rapier.md")]

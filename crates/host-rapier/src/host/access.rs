@@ -61,6 +61,7 @@ impl RapierHost {
     }
 
     /// The first solid collider along a ray, as of the last step. A ray without a direction meets nothing.
+    /// It searches rapier's tree of bounding boxes, and so costs the colliders near the ray.
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<RayHit> {
         let ray = Ray::new(origin, direction.try_normalize()?);
         let filter = QueryFilter::default().exclude_sensors();

@@ -24,7 +24,18 @@ use crate::objects::Tree;
 /// A [`Host`](mirrorset_reconcile::Host) over a rapier world.
 ///
 /// A frame is a push, then [`RapierHost::advance`], then a pull. The pull costs the bodies that were
-/// awake, however many sleep and however many steps there were.
+/// awake, however many sleep and however many steps there were. Going between nodes and rapier's objects
+/// takes constant time.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use mirrorset_host_rapier::RapierHost;
+///
+/// let mut host = RapierHost::new().with_step_rate(100).with_max_steps(4);
+/// assert_eq!(host.advance(Duration::from_millis(25)), 2);
+/// assert_eq!(host.overstep(), 0.5);
+/// ```
 pub struct RapierHost {
     physics: PhysicsWorld,
     clock: Clock,
@@ -113,7 +124,7 @@ impl RapierHost {
         self
     }
 
-    /// Sets the acceleration of gravity. A new value wakes every body.
+    /// Sets the acceleration of gravity. A new value wakes every body, and so costs their number.
     ///
     /// # Panics
     ///

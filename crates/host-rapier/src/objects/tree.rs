@@ -1,5 +1,4 @@
-use indexmap::IndexSet;
-use mirrorset_reconcile::{NodeId, NodeMap};
+use mirrorset_reconcile::{NodeId, NodeTree};
 
 use super::{Body, Collider, Joint};
 use crate::error::{PhysicsError, Result};
@@ -25,9 +24,6 @@ pub(crate) struct Node {
     pub(crate) state: State,
     /// For each [`Phase`].
     pub(crate) listens: [bool; 2],
-    parent: Option<NodeId>,
-    children: IndexSet<NodeId>,
-    is_placed: bool,
 }
 
 impl Node {
@@ -44,8 +40,7 @@ impl Node {
 /// The nodes. Rapier's sets are flat, so the tree is kept here.
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
-    nodes: NodeMap<Node>,
-    roots: IndexSet<NodeId>,
+    nodes: NodeTree<Node>,
 }
 
 macro_rules! accessors {
@@ -89,45 +84,37 @@ impl Tree {
         self.nodes.len()
     }
 
-    /// Calls `state` only if the node can be added.
+    /// Calls `state` only if the node can be added. It goes under its parent at once, so that a collider is
+    /// never taken for scenery.
     pub(crate) fn add(&mut self, node: NodeId, parent: Option<NodeId>, state: impl FnOnce() -> State) -> Result {
         self.check_parent(parent)?;
         if self.nodes.contains(node) {
             return Err(PhysicsError::DuplicateNode(node));
         }
-        let (listens, children) = ([false; 2], IndexSet::new());
-        self.nodes.insert(node, Node { state: state(), listens, parent, children, is_placed: false });
-        Ok(())
+        self.nodes.insert(node, Node { state: state(), listens: [false; 2] });
+        self.link(node, parent)
     }
 
-    /// Says whether the node has another parent than it had, or was made for.
+    /// Says whether the node has another parent than it had.
     pub(crate) fn place(&mut self, node: NodeId, parent: Option<NodeId>) -> Result<bool> {
         self.check_parent(parent)?;
-        let placed = self.node(node)?;
-        let moves = placed.parent != parent;
-        if parent == Some(node) || moves && !placed.children.is_empty() && self.lineage(parent).any(|up| up == node) {
-            return Err(PhysicsError::Cycle);
-        }
-        self.unlink(node);
-        let placed = self.node_mut(node)?;
-        (placed.parent, placed.is_placed) = (parent, true);
-        self.children_mut(parent).map(|children| children.insert(node));
-        Ok(moves)
+        self.node(node)?;
+        let moves = self.nodes.parent(node) != parent;
+        self.link(node, parent).map(|()| moves)
     }
 
     pub(crate) fn remove(&mut self, node: NodeId) {
-        self.unlink(node);
         self.nodes.remove(node);
     }
 
     pub(crate) fn children(&self, parent: Option<NodeId>) -> impl Iterator<Item = NodeId> {
-        let children = parent.map_or(Some(&self.roots), |parent| Some(&self.nodes.get(parent)?.children));
-        children.into_iter().flatten().copied()
+        self.nodes.children(parent)
     }
 
     /// The nearest body above a node.
     pub(crate) fn body_above(&self, node: NodeId) -> Option<NodeId> {
-        self.lineage(Some(node)).skip(1).find(|&above| self.body(above).is_ok())
+        std::iter::successors(self.nodes.parent(node), |&below| self.nodes.parent(below))
+            .find(|&above| self.body(above).is_ok())
     }
 
     /// The colliders at or below a node, but not those of a body below it.
@@ -140,24 +127,12 @@ impl Tree {
         colliders
     }
 
-    fn lineage(&self, node: Option<NodeId>) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(node, |&node| self.nodes.get(node)?.parent)
-    }
-
     fn check_parent(&self, parent: Option<NodeId>) -> Result {
         parent.map_or(Ok(()), |parent| self.node(parent).map(drop))
     }
 
-    fn unlink(&mut self, node: NodeId) {
-        if let Some(parent) = self.nodes.get(node).filter(|node| node.is_placed).map(|node| node.parent) {
-            self.children_mut(parent).map(|siblings| siblings.swap_remove(&node));
-        }
-    }
-
-    fn children_mut(&mut self, parent: Option<NodeId>) -> Option<&mut IndexSet<NodeId>> {
-        match parent {
-            None => Some(&mut self.roots),
-            Some(parent) => Some(&mut self.nodes.get_mut(parent)?.children),
-        }
+    /// Both nodes must exist.
+    fn link(&mut self, node: NodeId, parent: Option<NodeId>) -> Result {
+        self.nodes.place(node, parent, None).map_err(|_| PhysicsError::Cycle)
     }
 }

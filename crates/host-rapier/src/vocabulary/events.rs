@@ -4,7 +4,7 @@ use mirrorset_reconcile::{Event, NodeId};
 ///
 /// In a handler, `cx.entity()` is the listener's entity and `cx.entity_of(collision.other)` the other's,
 /// even if that has just been despawned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Collision {
     /// The listener's collider.
@@ -21,11 +21,11 @@ impl Collision {
 }
 
 /// A collider has begun to touch or overlap another. If it does not listen, its body hears.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CollisionStarted;
 
 /// A collision is over, because the two parted or one is gone. Each start has one end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CollisionEnded;
 
 impl Event for CollisionStarted {

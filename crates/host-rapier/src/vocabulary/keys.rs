@@ -1,20 +1,15 @@
-use mirrorset_reconcile::{Get, Host, Listen, NodeId, Property, Set};
+use mirrorset_reconcile::{Get, Host, Listen, NodeId, Set, properties};
 use mirrorset_transform::Pose;
 use mirrorset_transform::glam::{BVec3, Vec3};
 
 use super::{BodyType, CollisionEnded, CollisionStarted, Drive, JointType, Object, Shape};
 
+/// Declares each key, and makes it part of [`PhysicsHost`].
 macro_rules! keys {
     ($($(#[$docs:meta])* $Access:ident $Key:ident: $Value:ty,)+) => {
-        $(
-            $(#[$docs])*
-            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-            pub struct $Key;
-
-            impl Property for $Key {
-                type Value = $Value;
-            }
-        )+
+        properties! {
+            $($(#[$docs])* pub struct $Key: $Value;)+
+        }
 
         /// Any host with this crate's vocabulary, so that one template serves rapier and the mock.
         pub trait PhysicsHost:

@@ -74,7 +74,7 @@ fn joint_needs_two_different_bodies() {
         assert_eq!(rig.view.host().physics().impulse_joints.len(), 0);
         error
     };
-    assert!(failure(|_, first| first).contains("both ends of the joint are the same body"));
+    assert!(failure(|_, first| first).contains("both ends of the joint are the same body; bind one to another"));
     assert!(failure(|rig, _| rig.world.spawn((Part,))).contains("this needs a Body, but the node is a Collider"));
 }
 
