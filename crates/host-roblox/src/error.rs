@@ -8,30 +8,38 @@ use rbx_dom_weak::types::VariantType;
 pub enum ModelError {
     /// The reflection database has no such class.
     #[error("Roblox has no class {class:?}{}", hint(*.suggestion))]
+    #[non_exhaustive]
     UnknownClass { class: String, suggestion: Option<&'static str> },
     /// Neither the class nor one that it inherits from has such a property.
     #[error("{class} has no property {property:?}{}", hint(*.suggestion))]
+    #[non_exhaustive]
     UnknownProperty { class: String, property: String, suggestion: Option<&'static str> },
     /// The property exists only in a running game, so saving would drop it.
     #[error("{class}.{property} exists only in a running game, and no file can hold it")]
+    #[non_exhaustive]
     NotSaved { class: String, property: String },
     /// The value has another type than the property.
     #[error("{class}.{property} takes {expected:?}, not {found:?}")]
+    #[non_exhaustive]
     WrongType { class: String, property: String, expected: VariantType, found: VariantType },
     /// The value is none of the items of the property's enum.
     #[error("the enum {name} has no item {item}; it has {}", .items.join(", "))]
+    #[non_exhaustive]
     UnknownItem { name: &'static str, item: String, items: Vec<&'static str> },
     /// The property has been replaced by others.
     #[error("{class}.{property} is saved as {replacement}; set that instead")]
+    #[non_exhaustive]
     Replaced { class: String, property: String, replacement: String },
     /// Roblox would not accept this name for an attribute.
     #[error("{0:?} cannot name an attribute: use 1 to 100 ASCII letters, digits and `_`, `-`, `.` or `/`")]
     AttributeName(String),
     /// Attributes cannot have this type.
     #[error("the attribute {name:?} cannot hold {found:?}")]
+    #[non_exhaustive]
     AttributeType { name: String, found: VariantType },
     /// [`Class::existing`](crate::Class::existing) found nothing to stand for.
     #[error("{parent:?} has no child {name:?} that is not already a node")]
+    #[non_exhaustive]
     NoSuchChild { parent: String, name: String },
     /// The node or instance has been destroyed, or never existed.
     #[error("the instance is not in the data model")]

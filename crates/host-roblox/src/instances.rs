@@ -14,6 +14,7 @@ use crate::value::{Value, pointing_at, target_of};
 /// The component that holds an instance's properties, its `Name` among them.
 ///
 /// What [`import`] put here is saved as it came, known or not. What you set is checked at the next push.
+/// Finding a property takes time logarithmic in their number.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Properties(BTreeMap<Ustr, Entry>);
 
@@ -38,12 +39,12 @@ impl Properties {
 
     /// A property's value. That of a reference is null: see [`Properties::target`].
     pub fn get(&self, name: &str) -> Option<&Variant> {
-        self.0.get(&ustr(name)).map(|entry| &entry.value)
+        self.0.get(&Ustr::from_existing(name)?).map(|entry| &entry.value)
     }
 
     /// The entity that a reference points at.
     pub fn target(&self, name: &str) -> Option<Entity> {
-        self.0.get(&ustr(name))?.target
+        self.0.get(&Ustr::from_existing(name)?)?.target
     }
 
     /// Each property with its value, by name.
@@ -68,7 +69,7 @@ impl Properties {
 
     /// Leaves a property to Roblox's default, and returns what it was.
     pub fn remove(&mut self, name: &str) -> Option<Variant> {
-        self.0.remove(&ustr(name)).map(|entry| entry.value)
+        self.0.remove(&Ustr::from_existing(name)?).map(|entry| entry.value)
     }
 
     fn put(&mut self, name: &str, value: Variant, target: Option<Entity>, checked: bool) -> &mut Self {

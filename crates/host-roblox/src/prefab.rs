@@ -13,7 +13,8 @@ use crate::value::{pointing_at, target_of};
 /// A model that is copied for each node of its [`Class`](crate::Class). It is cheap to clone, and equals
 /// only its own clones.
 ///
-/// References inside the model point into each copy, and those that leave it are cleared.
+/// References inside the model point into each copy, and those that leave it are cleared. A copy costs the
+/// size of the model.
 #[derive(Clone)]
 pub struct Prefab {
     dom: Arc<WeakDom>,

@@ -45,6 +45,7 @@ impl Format {
 }
 
 /// Reads a place or a model, whatever its extension. Unknown classes and properties are kept.
+/// Takes time linear in its size, as saving does.
 ///
 /// # Errors
 ///

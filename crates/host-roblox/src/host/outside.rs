@@ -37,12 +37,13 @@ impl<K: Kind> RobloxHost<K> {
         listens
     }
 
-    /// Moves an instance to the end of another's children.
+    /// Moves an instance to the end of another's children. Costs its old siblings, and its subtree if a pivot
+    /// carries it.
     ///
     /// # Errors
     ///
     /// If either is missing, the parent is inside the instance, or the view is mounted in the instance.
-    pub fn reparent(&mut self, instance: Ref, parent: Ref) -> Result<(), ModelError> {
+    pub fn set_parent(&mut self, instance: Ref, parent: Ref) -> Result<(), ModelError> {
         self.check_movable(instance)?;
         self.tree.place(instance, parent, None)?;
         self.tree.close();
@@ -53,7 +54,7 @@ impl<K: Kind> RobloxHost<K> {
         Ok(())
     }
 
-    /// Destroys an instance with its descendants. The nodes among them are lost.
+    /// Destroys an instance with its descendants. The nodes among them are lost. Costs them, and its siblings.
     ///
     /// # Errors
     ///

@@ -1,7 +1,7 @@
 use std::fs;
 
+use mirrorset_host_roblox::rbx_dom_weak::types::{BinaryString, Content, NumberSequence, NumberSequenceKeypoint, Ref};
 use mirrorset_host_roblox::rbx_dom_weak::{InstanceBuilder, WeakDom};
-use mirrorset_host_roblox::types::{BinaryString, Content, NumberSequence, NumberSequenceKeypoint, Ref};
 use mirrorset_host_roblox::{FileProblem, Format, MAX_XML_DEPTH, decode, encode, load, save};
 use rbx_binary::{CompressionType, Serializer};
 

@@ -1,6 +1,6 @@
 use mirrorset_ecs::{ChildOf, Entity, World};
 use mirrorset_host_roblox::rbx_dom_weak::InstanceBuilder;
-use mirrorset_host_roblox::types::{Content, Ref, Variant};
+use mirrorset_host_roblox::rbx_dom_weak::types::{Content, Ref, Variant};
 use mirrorset_host_roblox::{Class, Format, Properties, RobloxHost, decode, encode, import, instances};
 use mirrorset_reconcile::testing::assert_oracle;
 

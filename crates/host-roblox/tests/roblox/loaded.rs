@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 use std::fs;
 
 use mirrorset_ecs::{With, World};
+use mirrorset_host_roblox::rbx_dom_weak::types::Variant;
 use mirrorset_host_roblox::rbx_dom_weak::{InstanceBuilder, WeakDom};
-use mirrorset_host_roblox::types::Variant;
 use mirrorset_host_roblox::{Class, Field, FileProblem, ModelError, NAME, Prefab, RobloxHost, Value, decode, save};
 use mirrorset_reconcile::mock::game::Pivot;
 use mirrorset_reconcile::testing::assert_oracle;
@@ -159,8 +159,8 @@ fn outside_moves_are_checked_and_reported() {
     view.push(&world).unwrap();
     let [cart, body, fire] = ["Cart", "Cart/Body", "Cart/Fire"].map(|path| find(view.host().dom(), path).referent());
     assert_eq!(view.host_mut().remove(cart), Err(ModelError::Mount));
-    view.host_mut().reparent(fire, body).unwrap();
-    assert_eq!(view.host_mut().reparent(body, fire), Err(ModelError::Cycle));
+    view.host_mut().set_parent(fire, body).unwrap();
+    assert_eq!(view.host_mut().set_parent(body, fire), Err(ModelError::Cycle));
     view.settle(&mut world).unwrap();
     assert!(view.reparented().eq(view.host().node(fire)));
     assert_eq!(find(view.host().dom(), "Cart/Body/Fire").referent(), fire);

@@ -1,5 +1,5 @@
 use mirrorset_ecs::{With, World};
-use mirrorset_host_roblox::types::{BrickColor, Color3, Content, Enum, Ref, Variant, Vector3};
+use mirrorset_host_roblox::rbx_dom_weak::types::{BrickColor, Color3, Content, Enum, Ref, Variant, Vector3};
 use mirrorset_host_roblox::{Attribute, Class, Field, NAME, RobloxHost};
 use mirrorset_reconcile::mock::game::Pivot;
 use mirrorset_reconcile::{NodeRef, Rule, Template};

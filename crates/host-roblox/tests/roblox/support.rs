@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
 use mirrorset_ecs::{Entity, World};
+use mirrorset_host_roblox::rbx_dom_weak::types::{Ref, Variant};
 use mirrorset_host_roblox::rbx_dom_weak::{Instance, InstanceBuilder, WeakDom, ustr};
-use mirrorset_host_roblox::types::{Ref, Variant};
 use mirrorset_host_roblox::{RobloxHost, import, instances};
 use mirrorset_reconcile::{Rule, View};
 
