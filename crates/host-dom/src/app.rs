@@ -12,7 +12,7 @@ use crate::bridge::{Frames, log_error};
 use crate::host::DomHost;
 
 /// Whether an [`App`]'s systems have more to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Flow {
     /// Sleep until the user acts, or the world is [edited](Running::edit).
@@ -24,6 +24,28 @@ pub enum Flow {
 type Systems = Box<dyn FnMut(&mut World, f32) -> Flow>;
 
 /// A world with its views in a page. A frame pulls every view, runs the systems, and pushes every view.
+///
+/// ```no_run
+/// use mirrorset_ecs::World;
+/// use mirrorset_host_dom::{App, DomHost, Flow};
+/// use mirrorset_reconcile::View;
+///
+/// struct Countdown(f32);
+///
+/// let mut world = World::new();
+/// let view = View::new(&mut world, DomHost::mount("#app")?);
+/// let app = App::new(world).view(view).systems(|world, seconds| match world.resource_mut::<Countdown>() {
+///     Some(mut countdown) if countdown.0 > 0.0 => {
+///         countdown.0 -= seconds;
+///         Flow::Animate
+///     }
+///     _ => Flow::Wait,
+/// });
+/// let running = app.start();
+/// running.edit(|world| world.insert_resource(Countdown(3.0)));
+/// running.forget();
+/// # Ok::<(), mirrorset_host_dom::DomError>(())
+/// ```
 #[must_use = "an app does nothing until it is started"]
 pub struct App {
     world: World,
@@ -46,6 +68,7 @@ impl App {
     }
 
     /// What to run in each frame. It is given the seconds since the last frame, or zero after a sleep.
+    /// It replaces the systems that were given before.
     pub fn systems(self, systems: impl FnMut(&mut World, f32) -> Flow + 'static) -> Self {
         Self { systems: Box::new(systems), ..self }
     }

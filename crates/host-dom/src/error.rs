@@ -31,11 +31,15 @@ impl fmt::Display for DomError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoBrowser => f.write_str("the DOM host needs a browser: build for wasm32-unknown-unknown"),
-            Self::NoSuchElement(selector) => write!(f, "no element matches {selector:?}"),
+            Self::NoSuchElement(selector) => {
+                write!(f, "no element matches {selector:?}; add one to the page, before its script runs")
+            }
             Self::InvalidName(name) => write!(f, "{name:?} is not a valid name"),
-            Self::Script(name) => write!(f, "{name:?} is refused, since it could run a script"),
+            Self::Script(name) => {
+                write!(f, "{name:?} is refused, since it could run a script; for an event, use `Template::on`")
+            }
             Self::WholeAndParts(name) => write!(f, "bind the {name} attribute whole or in parts, not both"),
-            Self::NotAnElement => f.write_str("a text node has only its text"),
+            Self::NotAnElement => f.write_str("a text node has only its text; use an element"),
             Self::NotAField => f.write_str("only an input, select or textarea has this property"),
             Self::UnknownNode => f.write_str("the node does not exist"),
             Self::Thrown(message) => write!(f, "the browser threw {message}"),

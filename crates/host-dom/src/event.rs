@@ -6,7 +6,7 @@ use mirrorset_reconcile::Event;
 /// several handlers for one event, the last sets the options.
 #[derive(Clone, Copy, Eq)]
 pub struct On {
-    pub(crate) name: &'static str,
+    name: &'static str,
     pub(crate) prevents_default: bool,
 }
 
@@ -27,6 +27,11 @@ impl On {
     /// The event of this name, such as `pointerdown`.
     pub const fn new(name: &'static str) -> Self {
         Self { name, prevents_default: false }
+    }
+
+    /// Its name.
+    pub const fn name(self) -> &'static str {
+        self.name
     }
 
     /// Stops the browser's own response. It is an option, since handlers run too late to decide.

@@ -3,7 +3,7 @@
 use crate::error::DomError;
 
 /// What is written in place of a URL that would run a script.
-pub const BLOCKED_URL: &str = "about:blank#blocked";
+const BLOCKED_URL: &str = "about:blank#blocked";
 
 /// What a name is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -30,8 +30,8 @@ impl fmt::Debug for Tag {
 /// An attribute. Its name is a `&'static str`, or a `String` if it comes from data.
 ///
 /// Event-handler attributes and `srcdoc` are refused, and a URL that would run a script is written
-/// as [`BLOCKED_URL`](crate::BLOCKED_URL). The host remembers every name for as long as it lives.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// as `about:blank#blocked`. The host remembers every name for as long as it lives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attr<N = &'static str>(pub N);
 
 impl<N: AsRef<str>> fmt::Debug for Attr<N> {
@@ -45,7 +45,7 @@ impl<N: AsRef<str> + Data> Property for Attr<N> {
 }
 
 /// Whether an element has one class. A node uses either these or `Attr("class")`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Class(pub &'static str);
 
 impl fmt::Debug for Class {
@@ -59,7 +59,7 @@ impl Property for Class {
 }
 
 /// One inline style, by its CSS name. A node uses either these or `Attr("style")`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Style(pub &'static str);
 
 impl fmt::Debug for Style {

@@ -46,7 +46,6 @@ mod app;
 pub use app::{App, Flow, Running};
 pub use error::DomError;
 pub use event::{DomEvent, On};
-pub use guard::BLOCKED_URL;
 pub use host::DomHost;
 pub use keys::{Attr, Checked, Class, Focused, Style, Tag, Text, Translation, Value};
 pub use vocabulary::{Dom, MockDom, html, svg, text};

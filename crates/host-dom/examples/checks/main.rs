@@ -1,5 +1,6 @@
 //! The page that the browser tests drive: the conformance suite, and a form that has every feature of the host.
 
+mod app;
 mod form;
 mod sheets;
 mod suite;
@@ -19,5 +20,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let form = form::view(&mut world, DomHost::mount("#app")?)?;
     let sheets = sheets::view(&mut world, DomHost::mount("#sheets")?)?;
     App::new(world).view(results).view(form).view(sheets).start().forget();
+    app::start()?;
     Ok(())
 }

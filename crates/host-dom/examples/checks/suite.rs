@@ -32,7 +32,7 @@ fn new_host() -> DomHost {
 }
 
 fn real<T: JsCast>(host: &DomHost, node: NodeId) -> T {
-    host.node(node).expect("the suite names only living nodes").unchecked_into()
+    host.dom_node(node).expect("the suite names only living nodes").unchecked_into()
 }
 
 fn html_conforms() -> Outcome {

@@ -18,7 +18,8 @@ use crate::keys::Tag;
 /// Keeps nodes under an element of the page, after whatever that already holds.
 ///
 /// A push reaches the browser in one call, and subtrees of a shape seen before are cloned. Dropping
-/// the host stops its listeners and leaves its nodes; closing its view removes them.
+/// the host stops its listeners and leaves its nodes; closing its view removes them. Each operation takes
+/// constant time, besides the browser's own work.
 pub struct DomHost {
     pub(crate) page: Page,
     interpreter: Interpreter,
@@ -34,6 +35,10 @@ pub struct DomHost {
 
 impl DomHost {
     /// A host under this element.
+    ///
+    /// # Panics
+    ///
+    /// Outside a browser.
     pub fn new(root: &Element) -> Self {
         let (page, interpreter) = bridge::connect(root);
         let (batch, kept) = (Batch::default(), ReportQueue::new());
@@ -53,8 +58,8 @@ impl DomHost {
         Ok(Self::new(&root))
     }
 
-    /// The real node, to measure it or to draw on a canvas.
-    pub fn node(&self, node: NodeId) -> Option<Node> {
+    /// The real node, to measure it or to draw on a canvas. There is none until its push has ended.
+    pub fn dom_node(&self, node: NodeId) -> Option<Node> {
         self.page.node(self.number(node)?)
     }
 

@@ -190,7 +190,7 @@ impl Get<Translation> for DomHost {
 impl Listen<On> for DomHost {
     fn listen(&mut self, node: NodeId, key: &On) -> HostResult {
         self.element(node)?;
-        let name = self.batch.name(Role::Token, key.name)?.number;
+        let name = self.batch.name(Role::Token, key.name())?.number;
         if !self.events.iter().any(|&(known, _)| known == name) {
             self.events.push((name, *key));
         }

@@ -41,6 +41,11 @@ formTest("the conformance suite and the page's own checks pass", async (page) =>
   assert.deepEqual(await texts(page, "#results pre"), names.map((name) => `${name}: passed`));
 });
 
+formTest("an app runs while it has work, hears of errors, and stops when dropped", async (page) => {
+  await page.waitForSelector("#running p:has-text('frames: 3')");
+  assert.deepEqual(await texts(page, "#running p, #stopped p"), ["frames: 3, edited: true, error: true"]);
+});
+
 formTest("a view mounts after what its element holds", async (page) => {
   assert.deepEqual(await page.$$eval("#app > *", (all) => all.map((child) => child.localName)), ["h1", "div", "p", "p"]);
 });
