@@ -1,35 +1,77 @@
 //! A sparse-set ECS, and a reconciler that derives trees of view objects from its state.
 //!
-//! Most programs need only the [`prelude`]. The features `history`, `objects`, `scene`, `schedule`,
-//! `host-dom`, `host-rapier` and `host-roblox` each add the module of that name. So does `transform`, which is
-//! on by default, and brings in glam.
+//! ```
+//! use mirrorset::prelude::*;
+//!
+//! struct Health(u32);
+//!
+//! let mut world = World::new();
+//! let mut view = View::new(&mut world, MockHost::new());
+//! let bar = Template::new("bar").bind(Prop::new("fill"), |health: &Health| health.0);
+//! view.add(&mut world, Rule::new::<With<Health>>(bar))?;
+//!
+//! world.spawn((Health(7),));
+//! view.push(&world)?;
+//! assert_eq!(view.tree().to_string(), "bar fill=7\n");
+//! # Ok::<(), ViewError>(())
+//! ```
+//!
+//! Most programs need only the [`prelude`]. [`ecs`] and [`reconcile`] are always there.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `transform`, the default | `transform`: transforms and inherited values, with glam |
+//! | `history` | `history`: snapshots, checkpoints, undo, saved worlds and deltas |
+//! | `objects` | `objects`: pools that threads own, and a graph that they share |
+//! | `scene` | `scene`: scene files, an octree and camera-relative positions |
+//! | `schedule` | `schedule`: ordered, parallel systems, and an extract step |
+//! | `host-dom`, `host-rapier`, `host-roblox` | `host_dom`, `host_rapier`, `host_roblox`: the hosts |
+//! | `serde` | serde support for entities and transforms; `history` turns it on |
 
 #![forbid(unsafe_code)]
 
-pub use mirrorset_ecs as ecs;
-#[cfg(feature = "history")]
-pub use mirrorset_history as history;
-#[cfg(feature = "host-dom")]
-pub use mirrorset_host_dom as host_dom;
-#[cfg(feature = "host-rapier")]
-pub use mirrorset_host_rapier as host_rapier;
-#[cfg(feature = "host-roblox")]
-pub use mirrorset_host_roblox as host_roblox;
-#[cfg(feature = "objects")]
-pub use mirrorset_objects as objects;
-pub use mirrorset_reconcile as reconcile;
-#[cfg(feature = "scene")]
-pub use mirrorset_scene as scene;
-#[cfg(feature = "schedule")]
-pub use mirrorset_schedule as schedule;
+/// Makes a crate a module of this one.
+///
+/// A plain re-export brings the crate's front page into the docs, but makes the compiler's messages give
+/// paths that do not exist, such as `mirrorset::mirrorset_ecs::Term`. So only the docs get that form.
+macro_rules! module {
+    ($name:ident = $library:ident) => {
+        #[cfg(doc)]
+        #[doc(inline)]
+        pub use $library as $name;
+
+        #[cfg(not(doc))]
+        #[doc = concat!("All of `", stringify!($library), "`.")]
+        pub mod $name {
+            pub use $library::*;
+        }
+    };
+}
+
+module!(ecs = mirrorset_ecs);
+module!(reconcile = mirrorset_reconcile);
 #[cfg(feature = "transform")]
-pub use mirrorset_transform as transform;
+module!(transform = mirrorset_transform);
+#[cfg(feature = "history")]
+module!(history = mirrorset_history);
+#[cfg(feature = "objects")]
+module!(objects = mirrorset_objects);
+#[cfg(feature = "scene")]
+module!(scene = mirrorset_scene);
+#[cfg(feature = "schedule")]
+module!(schedule = mirrorset_schedule);
+#[cfg(feature = "host-dom")]
+module!(host_dom = mirrorset_host_dom);
+#[cfg(feature = "host-rapier")]
+module!(host_rapier = mirrorset_host_rapier);
+#[cfg(feature = "host-roblox")]
+module!(host_roblox = mirrorset_host_roblox);
 
 /// What nearly every program uses.
 pub mod prelude {
     pub use mirrorset_ecs::{
-        ChangeKind, ChangeReader, ChildOf, Commands, DiffReader, Entity, Has, Mut, OnDespawn, Or, Parent, Relation,
-        With, Without, World, WorldError,
+        ChangeKind, ChangeReader, ChildOf, Commands, DiffReader, Entity, Has, Mut, OnDespawn, Or, Parent, Query,
+        Relation, With, Without, World, WorldError,
     };
     pub use mirrorset_reconcile::mock::MockHost;
     pub use mirrorset_reconcile::{
