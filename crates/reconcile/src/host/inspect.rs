@@ -7,6 +7,10 @@ use crate::text::rewrite_floats;
 /// A host whose tree can be read back, which the oracle and the conformance suite need.
 ///
 /// Answer from the real objects, and not from a record of the calls.
+#[diagnostic::on_unimplemented(
+    message = "the tree of `{Self}` cannot be read back",
+    note = "the oracle and the conformance suite need a host that implements `Inspect`"
+)]
 pub trait Inspect: Host {
     /// The view's nodes directly under a node or the root, in order.
     fn children(&self, parent: Option<NodeId>) -> Vec<NodeId>;

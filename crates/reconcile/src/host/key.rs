@@ -5,6 +5,10 @@ use std::marker::PhantomData;
 /// Plain data that passes between a view and a host: a kind, key, value or payload.
 ///
 /// Its `Debug` form is what snapshots and errors show.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot pass between a view and a host",
+    note = "a kind, key, value or payload must be `Clone + PartialEq + Debug + Send`, and own its data"
+)]
 pub trait Data: Clone + PartialEq + fmt::Debug + Send + 'static {}
 
 impl<T: Clone + PartialEq + fmt::Debug + Send + 'static> Data for T {}

@@ -28,19 +28,22 @@ use crate::watch::Dependencies;
 /// | [`Count<F>`] | how many entities match `F` | never |
 /// | [`Item<T>`] | the item of a keyed list | outside such a list |
 /// | [`Exiting`] | whether the node is on its way out | never |
-/// | `(A, B, ..)` | a tuple | any is missing |
+/// | `(A, B, ..)` | a tuple of up to 8 | any is missing |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an input that a view can follow",
-    note = "read a component as `&T`, a resource as `Res<T>`, and another entity through `Via<Link, &T>`"
+    note = "read a component as `&T`, a resource as `Res<T>`, and another entity through `Via<Link, &T>`",
+    note = "inputs only read: to write to the world, use `sync` or a handler"
 )]
 pub trait Input: Read {}
 
+#[diagnostic::do_not_recommend]
 impl<I: Read> Input for I {}
 
 /// Seals [`Input`], and hides how one is read.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an input that a view can follow",
-    note = "read a component as `&T`, a resource as `Res<T>`, and another entity through `Via<Link, &T>`"
+    note = "read a component as `&T`, a resource as `Res<T>`, and another entity through `Via<Link, &T>`",
+    note = "inputs only read: to write to the world, use `sync` or a handler"
 )]
 pub trait Read: 'static {
     /// What a closure is given.

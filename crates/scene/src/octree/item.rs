@@ -11,12 +11,20 @@ use crate::position::{GlobalPosition, Position};
 const MAX_COORDINATE: f64 = 1e150;
 
 /// A component that tells an [`Octree`](crate::Octree) where its entity is.
+#[diagnostic::on_unimplemented(
+    message = "an octree cannot tell a position from `{Self}`",
+    note = "use `GlobalPosition` or `GlobalTransform`, or implement `Located`"
+)]
 pub trait Located {
     /// The position, in the space that all of the octree's items share.
     fn position(&self) -> DVec3;
 }
 
 /// A component that tells an [`Octree`](crate::Octree) how much its entity matters.
+#[diagnostic::on_unimplemented(
+    message = "an octree cannot tell a brightness from `{Self}`",
+    note = "use `AbsoluteMagnitude`, or implement `Luminous`"
+)]
 pub trait Luminous {
     /// Lower is brighter, and so nearer the root. For things that do not shine, `-5 log10(radius)`
     /// makes a limit on magnitude a limit on apparent size.

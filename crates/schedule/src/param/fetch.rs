@@ -19,9 +19,13 @@ use crate::time::Time;
 /// | [`Local<T>`](crate::Local) | state that the system keeps between runs |
 /// | [`Time`] | the clock |
 /// | `(A, B, ..)` | up to 12 parameters as one |
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a system parameter")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system parameter",
+    note = "take components as `Query<&T>`, a resource as `Resource<T>` or `ResourceMut<T>`, and commands as `&mut Commands`"
+)]
 pub trait Param: Fetch {}
 
+#[diagnostic::do_not_recommend]
 impl<P: Fetch> Param for P {}
 
 /// Seals [`Param`]. A run calls `check` on every parameter, then `prepare`, then `fetch`.

@@ -11,6 +11,7 @@ use crate::time::Time;
 
 /// Reads the resource `T`. Without one the system fails, unless it takes an `Option<Resource<T>>`.
 #[derive(Debug)]
+#[doc(alias = "Res")]
 pub struct Resource<'a, T>(&'a T);
 
 impl<T> Deref for Resource<'_, T> {
@@ -24,6 +25,7 @@ impl<T> Deref for Resource<'_, T> {
 /// Reads and writes the resource `T`. Only a write tells its readers. Without one the system fails,
 /// unless it takes an `Option<ResourceMut<T>>`.
 #[derive(Debug)]
+#[doc(alias = "ResMut")]
 pub struct ResourceMut<'a, T>(Mut<'a, T>);
 
 impl<T: PartialEq> ResourceMut<'_, T> {

@@ -37,7 +37,9 @@ pub(crate) struct Gate {
 /// `Marker` is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system is `Send` and takes parameters such as `Query<..>`, `Resource<T>` or `&mut Commands`; or it takes `&mut World`",
+    label = "check its parameters, its result and what it captures",
+    note = "a system takes parameters such as `Query<&T>`, `Resource<T>`, `ResourceMut<T>` and `&mut Commands`, and is `Send`",
+    note = "or it takes `&mut World`, and perhaps `Time`, and nothing else",
     note = "it returns `()` or `Result<(), impl Display>`"
 )]
 pub trait IntoSystem<Marker>: Sized {
@@ -91,6 +93,7 @@ impl IntoSystem<()> for System {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Marker, F: SystemFn<Marker>> IntoSystem<(Marker,)> for F {
     fn into_system(self) -> System {
         let path = type_name::<F>();

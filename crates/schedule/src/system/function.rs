@@ -14,11 +14,14 @@ use crate::time::Time;
 ///   the thread that runs the schedule, and need not be `Send`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "a system is `Send` and takes parameters such as `Query<..>`, `Resource<T>` or `&mut Commands`; or it takes `&mut World`",
+    label = "check its parameters, its result and what it captures",
+    note = "a system takes parameters such as `Query<&T>`, `Resource<T>`, `ResourceMut<T>` and `&mut Commands`, and is `Send`",
+    note = "or it takes `&mut World`, and perhaps `Time`, and nothing else",
     note = "it returns `()` or `Result<(), impl Display>`"
 )]
 pub trait SystemFn<Marker>: IntoBody<Marker> {}
 
+#[diagnostic::do_not_recommend]
 impl<Marker, F: IntoBody<Marker>> SystemFn<Marker> for F {}
 
 /// A function or closure that decides whether a system runs. It takes [parameters](crate::Param)
@@ -29,6 +32,7 @@ impl<Marker, F: IntoBody<Marker>> SystemFn<Marker> for F {}
 )]
 pub trait Condition<Marker>: IntoCondition<Marker> {}
 
+#[diagnostic::do_not_recommend]
 impl<Marker, F: IntoCondition<Marker>> Condition<Marker> for F {}
 
 /// Seals [`SystemFn`].

@@ -10,6 +10,7 @@ use crate::error::ScheduleError;
 #[diagnostic::on_unimplemented(message = "`{Self}` is neither a system's name nor its function")]
 pub trait Label<Marker>: IntoName<Marker> {}
 
+#[diagnostic::do_not_recommend]
 impl<Marker, L: IntoName<Marker>> Label<Marker> for L {}
 
 /// Seals [`Label`].
