@@ -115,7 +115,16 @@ impl<H: Host> Template<H> {
     where
         H: Get<P>,
     {
-        self.sync(key, P::Value::read, |transform: &mut Transform, part| part.write(transform))
+        self.sync_transform_with(key, Conflict::WorldWins)
+    }
+
+    /// As [`Template::sync_transform`], with a choice of what happens if both sides change.
+    #[cfg(feature = "transform")]
+    pub fn sync_transform_with<P: Property<Value: TransformPart>>(self, key: P, conflict: Conflict<P::Value>) -> Self
+    where
+        H: Get<P>,
+    {
+        self.sync_with(key, conflict, P::Value::read, |transform: &mut Transform, part| part.write(transform))
     }
 
     /// As [`Template::sync_transform`], for a host that holds the entity's place in the world and
