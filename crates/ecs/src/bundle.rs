@@ -1,9 +1,7 @@
 //! Tuples of components that are added together.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::thread::Result;
-
 use crate::entity::Entity;
+use crate::panics::DeferredPanic;
 use crate::storage::{Component, Source};
 use crate::store::Store;
 use crate::tuples::for_each_tuple;
@@ -24,9 +22,16 @@ pub trait Unpack: Sized {
 
     fn put(self, store: &mut Store, columns: Self::Columns, entity: Entity);
 
-    /// Appends the values of each bundle to its distinct columns, without owners. Returns how many
-    /// there were, and the iterator's panic if it ended in one.
-    fn append(store: &mut Store, columns: Self::Columns, bundles: impl Iterator<Item = Self>) -> (usize, Result<()>);
+    /// Appends the values of each bundle to its distinct columns, without owners. Returns their
+    /// tags, and the iterator's panic if it ended in one.
+    fn append<Tag>(
+        store: &mut Store,
+        columns: Self::Columns,
+        bundles: impl Iterator<Item = (Tag, Self)>,
+    ) -> (Vec<Tag>, DeferredPanic);
+
+    /// Takes back the last bundle that was appended, while it has no owner.
+    fn take_appended(store: &mut Store, columns: Self::Columns) -> Self;
 }
 
 impl Bundle for () {}
@@ -40,11 +45,17 @@ impl Unpack for () {
 
     fn put(self, _: &mut Store, _: Self::Columns, _: Entity) {}
 
-    fn append(_: &mut Store, _: Self::Columns, bundles: impl Iterator<Item = Self>) -> (usize, Result<()>) {
-        let mut count = 0;
-        let outcome = catch_unwind(AssertUnwindSafe(|| bundles.for_each(|()| count += 1)));
-        (count, outcome)
+    fn append<Tag>(
+        _: &mut Store,
+        _: Self::Columns,
+        bundles: impl Iterator<Item = (Tag, Self)>,
+    ) -> (Vec<Tag>, DeferredPanic) {
+        let (mut tags, mut panic) = (Vec::new(), DeferredPanic::default());
+        panic.run(|| tags.extend(bundles.map(|(tag, ())| tag)));
+        (tags, panic)
     }
+
+    fn take_appended(_: &mut Store, _: Self::Columns) {}
 }
 
 macro_rules! impl_bundle {
@@ -67,16 +78,24 @@ macro_rules! impl_bundle {
 
             #[inline]
             #[expect(non_snake_case, reason = "each column is named after its type parameter")]
-            fn append(store: &mut Store, columns: Self::Columns, bundles: impl Iterator<Item = Self>) -> (usize, Result<()>) {
+            fn append<Tag>(
+                store: &mut Store,
+                columns: Self::Columns,
+                bundles: impl Iterator<Item = (Tag, Self)>,
+            ) -> (Vec<Tag>, DeferredPanic) {
                 let [$($T),+] = store.table.columns.get_disjoint_mut(columns).expect("the columns are distinct");
                 $(let $T = $T.parts_mut::<$T>().1.items_untracked();)+
                 // A tuple of owned vectors is extended without a capacity check for each value.
-                let mut lent = ($(std::mem::take($T),)+);
-                let before = lent.0.len();
-                let outcome = catch_unwind(AssertUnwindSafe(|| lent.extend(bundles)));
-                let count = lent.0.len() - before;
-                $(*$T = lent.$field;)+
-                (count, outcome)
+                let mut lent = (Vec::new(), ($(std::mem::take($T),)+));
+                let mut panic = DeferredPanic::default();
+                panic.run(|| lent.extend(bundles));
+                $(*$T = lent.1.$field;)+
+                (lent.0, panic)
+            }
+
+            fn take_appended(store: &mut Store, columns: Self::Columns) -> Self {
+                let all = &mut store.table.columns;
+                ($(all[columns[$field]].parts_mut::<$T>().1.items_untracked().pop().expect("it was appended"),)+)
             }
         }
     };

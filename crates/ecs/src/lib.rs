@@ -6,6 +6,7 @@
 
 // In layers: a module imports only from those above it.
 mod cache;
+mod panics;
 mod tuples;
 
 mod entity;
@@ -48,4 +49,4 @@ pub use reader::{Change, ChangeReader, Diff, DiffReader, SourceReader};
 pub use registry::{Registration, Registry, RegistryError};
 pub use relation::{ChildOf, Hierarchy, OnDespawn, Relation};
 pub use storage::{Component, Source, SourceKind};
-pub use world::{ComponentsMut, World, WorldId};
+pub use world::{World, WorldId};

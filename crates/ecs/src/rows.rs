@@ -98,20 +98,13 @@ impl Rows {
     /// Removes an entity's row, if it has one, by moving the last into its place. Returns the row.
     #[inline]
     pub(crate) fn swap_remove(&mut self, entity: Entity) -> Option<usize> {
-        let index = entity.index() as usize;
-        let slot = match self.flat.get_mut(index) {
-            Some(slot) => slot,
-            None => {
-                std::hint::cold_path();
-                &mut self.pages.get_mut(index / PAGE_SLOTS)?.as_mut()?[index % PAGE_SLOTS]
-            }
-        };
+        let slot = self.existing_slot_mut(entity)?;
         let row = slot.row_of(entity)?;
         *slot = Slot::default();
-        let last = self.owners.pop().expect("the row exists");
+        let last = self.owners.pop()?;
         if let Some(vacated) = self.owners.get_mut(row) {
             *vacated = last;
-            self.point(last, row);
+            *self.existing_slot_mut(last).expect("every owner has a slot") = Slot::new(last, row);
         }
         Some(row)
     }
@@ -131,6 +124,12 @@ impl Rows {
     fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
         let index = entity.index() as usize;
         if index < self.flat.len() { &mut self.flat[index] } else { self.distant_slot_mut(index) }
+    }
+
+    #[inline]
+    fn existing_slot_mut(&mut self, entity: Entity) -> Option<&mut Slot> {
+        let index = entity.index() as usize;
+        self.flat.get_mut(index).or_else(|| paged_slot_mut(&mut self.pages, index))
     }
 
     #[cold]
@@ -163,4 +162,10 @@ impl Rows {
     fn pad_flat_to(&mut self, extent: usize) {
         self.flat.resize(extent.next_multiple_of(PAGE_SLOTS).max(self.flat.len()), Slot::default());
     }
+}
+
+#[cold]
+#[inline(never)]
+fn paged_slot_mut(pages: &mut [Page], index: usize) -> Option<&mut Slot> {
+    Some(&mut pages.get_mut(index / PAGE_SLOTS)?.as_mut()?[index % PAGE_SLOTS])
 }

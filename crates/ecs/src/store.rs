@@ -1,7 +1,7 @@
 //! Adds and removes rows, keeping columns, groups and entity records in step.
 
 use crate::change::Mut;
-use crate::entity::{Batch, Entity, Records};
+use crate::entity::{Batch, ColumnBit, Entity, INLINE_COLUMNS, Records};
 use crate::rows::Rows;
 use crate::storage::{Component, Groups, Table};
 
@@ -46,48 +46,64 @@ impl Store {
         // The caller gets the value, so readers get a copy, made before anything has moved.
         self.get_mut::<T>(column, entity)?.into_inner();
         self.records.toggle_column(entity, column);
-        let (column, row) = self.groups.vacate(&mut self.table.columns, column, entity);
+        let (column, row) = self.groups.vacate(&mut self.table.columns, column, entity)?;
         column.parts_mut().1.swap_remove(row, entity)
     }
 
-    /// Removes and drops the value of an entity that has one.
+    /// Removes and drops an entity's value, if it has one.
     #[inline]
-    pub(crate) fn discard(&mut self, column: usize, entity: Entity) {
-        self.records.toggle_column(entity, column);
-        let (column, row) = self.groups.vacate(&mut self.table.columns, column, entity);
-        column.any_parts_mut().1.discard(row, entity);
-    }
-
-    /// Removes and drops every value of a living entity.
-    #[inline]
-    pub(crate) fn discard_all(&mut self, entity: Entity) {
-        let (groups, columns) = (&mut self.groups, self.table.columns.as_mut_slice());
-        self.records.drain_columns(entity, |column| {
-            let (column, row) = groups.vacate(columns, column, entity);
+    pub(crate) fn discard(&mut self, position: usize, entity: Entity) {
+        if let Some((column, row)) = self.groups.vacate(&mut self.table.columns, position, entity) {
+            self.records.toggle_column(entity, position);
             column.any_parts_mut().1.discard(row, entity);
-        });
+        }
     }
 
-    /// Whether adding and removing rows concerns no group and no reader.
-    #[inline]
-    pub(crate) fn is_plain<T: Component>(&mut self, column: usize) -> bool {
-        let column = &mut self.table.columns[column];
-        let values = column.parts_mut::<T>().1;
+    /// Removes and drops every value of an entity that is about to be deactivated. If a `Drop`
+    /// panics, another call goes on from there.
+    #[inline(always)]
+    pub(crate) fn discard_all(&mut self, entity: Entity) {
+        for column in self.records.inline_columns(entity) {
+            if let Some((column, row)) = self.groups.vacate(&mut self.table.columns, column, entity) {
+                column.any_parts_mut().1.discard(row, entity);
+            }
+        }
+        if self.records.has_planes() {
+            self.discard_in_planes(entity);
+        }
+    }
+
+    #[inline(never)]
+    fn discard_in_planes(&mut self, entity: Entity) {
+        let mut from = INLINE_COLUMNS;
+        while let Some(column) = self.records.next_column(entity, from) {
+            self.discard(column, entity);
+            from = column + 1;
+        }
+    }
+
+    /// Removes and drops the values of those entities that have one, and counts them.
+    pub(crate) fn discard_each<T: Component>(
+        &mut self,
+        column: usize,
+        entities: impl Iterator<Item = Entity>,
+    ) -> usize {
+        let target = &mut self.table.columns[column];
+        let (before, group) = (target.rows.owners().len(), target.group);
+        let (rows, values) = target.parts_mut::<T>();
         values.shed_idle_tracker();
-        values.tracker().is_none() && column.group.is_none()
+        match self.records.inline_bit(column) {
+            Some(bit) if group.is_none() && values.tracker().is_none() => {
+                discard_plainly(rows, values.items_untracked(), bit, entities);
+            }
+            _ => entities.for_each(|entity| self.discard(column, entity)),
+        }
+        before - self.table.columns[column].rows.owners().len()
     }
 
-    /// A column that [is plain](Self::is_plain).
-    #[inline]
-    pub(crate) fn plain<T: Component>(&mut self, column: usize) -> PlainColumn<'_, T> {
-        let (rows, values) = self.table.columns[column].parts_mut();
-        PlainColumn { column, rows, items: values.items_untracked(), records: &mut self.records }
-    }
-
-    /// Makes new entities the owners of values that have been appended to distinct columns.
-    pub(crate) fn adopt_appended(&mut self, columns: &[usize], entities: &[Entity]) {
-        let batch = Batch::new(entities);
-        self.records.activate_all(batch, columns);
+    /// Makes a batch the owners of values that have been appended to distinct columns. Its records
+    /// must name those columns already.
+    pub(crate) fn adopt_appended(&mut self, columns: &[usize], batch: Batch<'_>) {
         for &column in columns {
             let (rows, values) = self.table.columns[column].any_parts_mut();
             values.note_added_from(rows.owners().len());
@@ -97,48 +113,24 @@ impl Store {
             if let Some(group) = self.table.columns[column].group
                 && self.groups.get(group).members[0] == column
             {
-                entities.iter().for_each(|&entity| self.groups.admit(&mut self.table.columns, group, entity));
+                batch.entities.iter().for_each(|&entity| self.groups.admit(&mut self.table.columns, group, entity));
             }
         }
     }
 }
 
-/// A column with no group and no reader, borrowed once for many changes.
-pub(crate) struct PlainColumn<'a, T> {
-    column: usize,
-    rows: &'a mut Rows,
-    items: &'a mut Vec<T>,
-    pub(crate) records: &'a mut Records,
-}
-
-impl<T> PlainColumn<'_, T> {
-    #[inline]
-    pub(crate) fn get(&self, entity: Entity) -> Option<&T> {
-        self.items.get(self.rows.find(entity)?)
-    }
-
-    #[inline]
-    pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
-        let row = self.rows.find(entity)?;
-        Some(Mut::new(&mut self.items[row], None, row, entity))
-    }
-
-    /// As [`Store::put`].
-    #[inline]
-    pub(crate) fn put(&mut self, entity: Entity, value: T) -> Option<T> {
-        if let Some(row) = self.rows.find(entity) {
-            return Some(std::mem::replace(&mut self.items[row], value));
+/// For a column with no group and no reader. Separate borrows let the loop keep them in registers.
+#[inline(never)]
+fn discard_plainly<T>(
+    rows: &mut Rows,
+    items: &mut Vec<T>,
+    mut bit: ColumnBit<'_>,
+    entities: impl Iterator<Item = Entity>,
+) {
+    for entity in entities {
+        if let Some(row) = rows.swap_remove(entity) {
+            bit.toggle(entity);
+            items.swap_remove(row);
         }
-        self.records.toggle_column(entity, self.column);
-        self.rows.push(entity);
-        self.items.push(value);
-        None
-    }
-
-    #[inline]
-    pub(crate) fn take(&mut self, entity: Entity) -> Option<T> {
-        let row = self.rows.swap_remove(entity)?;
-        self.records.toggle_column(entity, self.column);
-        Some(self.items.swap_remove(row))
     }
 }

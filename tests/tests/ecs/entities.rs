@@ -21,7 +21,7 @@ fn stale_id_reaches_nothing() {
     assert_eq!(world.remove::<Health>(stale), None);
     assert_eq!(world.insert(stale, (Health(3),)), refused);
     assert_eq!(world.replace(stale, ()), refused);
-    assert_eq!(world.components_mut().insert(stale, Health(3)), refused);
+    assert_eq!(world.insert_batch([(stale, (Health(3),))]), refused);
     assert_eq!(world.despawn(stale), refused);
     assert_eq!(world.get(newcomer), Some(&Health(2)));
 }
@@ -87,15 +87,16 @@ fn batch_gives_the_ids_and_order_of_single_spawns() {
 }
 
 #[test]
-fn one_column_can_be_edited_without_type_lookups() {
+fn a_batch_inserts_and_removes_as_single_calls_would() {
     let mut world = World::new();
-    let [unit] = spawn_empty(&mut world);
-    let mut healths = world.components_mut::<Health>();
-    healths.insert(unit, Health(1)).unwrap();
-    healths.get_mut(unit).unwrap().0 += 1;
-    assert_eq!(healths.get(unit), Some(&Health(2)));
-    assert_eq!(healths.remove(unit), Some(Health(2)));
-    assert_eq!(world.components_of(unit).count(), 0);
+    let [first, dead, last] = spawn_empty(&mut world);
+    world.despawn(dead).unwrap();
+    let healths = [(first, 1), (first, 2), (dead, 3), (last, 4)].map(|(unit, health)| (unit, (Health(health),)));
+    assert_eq!(world.insert_batch(healths), Err(WorldError::NoSuchEntity(dead)));
+    assert!(world.query::<(Entity, &Health)>().iter().eq([(first, &Health(2)), (last, &Health(4))]));
+
+    assert_eq!(world.remove_batch::<Health>([first, dead, first]), 1);
+    assert_eq!([first, last].map(|unit| world.components_of(unit).count()), [0, 1]);
 }
 
 #[test]

@@ -6,6 +6,9 @@ use super::span::{Span, WORD_ROWS, set_bits, word_masks};
 const BLOCK_WORDS: usize = u64::BITS as usize;
 const BLOCK_ROWS: usize = BLOCK_WORDS * WORD_ROWS;
 
+/// How many of a summary's bits are listed without testing whether any are left.
+const STRIDE: usize = 8;
+
 /// The marks of 64 neighbouring rows, in one cache line. `added` is a subset of `dirty`.
 #[derive(Clone, Debug, Default)]
 struct Word {
@@ -22,6 +25,8 @@ pub(super) struct Marks {
     words: Vec<Word>,
     /// A bit for each word that has been marked, so that a read skips 4,096 clean rows at one step.
     summaries: Vec<Cell<u64>>,
+    /// Scratch space for a drain.
+    marked_words: Vec<u32>,
 }
 
 /// A row's word, and its bit in that word.
@@ -32,7 +37,7 @@ fn locate(row: usize) -> (usize, u64) {
 
 impl Marks {
     pub(super) fn new(rows: usize) -> Self {
-        let mut marks = Self { words: Vec::new(), summaries: Vec::new() };
+        let mut marks = Self { words: Vec::new(), summaries: Vec::new(), marked_words: Vec::new() };
         marks.grow_to(rows);
         marks
     }
@@ -109,13 +114,36 @@ impl Marks {
 
     /// Moves the marks into `spans`, in row order.
     pub(super) fn drain_into(&mut self, spans: &mut Vec<Span>) {
-        let blocks = self.summaries.iter().zip(self.words.as_chunks_mut::<BLOCK_WORDS>().0).enumerate();
-        for (block, (summary, words)) in blocks.filter(|(_, (summary, _))| summary.get() != 0) {
-            spans.extend(set_bits(summary.take()).map(|word| {
-                let Word { dirty, added } = std::mem::take(&mut words[word]);
-                Span { word: block * BLOCK_WORDS + word, dirty: dirty.get(), added }
-            }));
+        let count = self.take_summaries();
+        spans.extend(self.marked_words[..count].iter().map(|&word| {
+            let Word { dirty, added } = std::mem::take(&mut self.words[word as usize]);
+            Span { word: word as usize, dirty: dirty.get(), added }
+        }));
+    }
+
+    /// Lists the marked words, and returns how many there are.
+    ///
+    /// Changes fall at random, so a branch on each summary, or on each of its bits, would often be
+    /// mispredicted. This tests summaries 64 at a time, and lists their bits by the stride.
+    fn take_summaries(&mut self) -> usize {
+        self.marked_words.resize(self.words.len() + STRIDE, 0);
+        let mut count = 0;
+        for (group, summaries) in self.summaries.chunks(BLOCK_WORDS).enumerate() {
+            let marked = summaries.iter().rfold(0, |marked, summary| marked << 1 | u64::from(summary.get() != 0));
+            for block in set_bits(marked) {
+                let (mut bits, mut listed) = (summaries[block].take(), count);
+                let first = ((group * BLOCK_WORDS + block) * BLOCK_WORDS) as u32;
+                count += bits.count_ones() as usize;
+                while bits != 0 {
+                    for word in &mut self.marked_words[listed..][..STRIDE] {
+                        *word = first + bits.trailing_zeros();
+                        bits &= bits.wrapping_sub(1);
+                    }
+                    listed += STRIDE;
+                }
+            }
         }
+        count
     }
 
     #[inline]

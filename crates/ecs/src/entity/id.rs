@@ -38,8 +38,7 @@ impl Entity {
     /// The slot's next owner, or `None` once its generations are used up and it must retire.
     #[inline]
     pub(crate) fn successor(self) -> Option<Self> {
-        let generation = NonZeroU32::new(self.generation().wrapping_add(1))?;
-        Some(Self::new(self.index(), generation))
+        if self.generation() == u32::MAX { None } else { NonZeroU64::new(self.0.get() + 1).map(Self) }
     }
 
     /// The id that prints as `text`, such as `12v1`.

@@ -13,4 +13,4 @@ pub use id::Entity;
 pub(crate) use lineage::Lineage;
 pub use lineage::Timeline;
 pub(crate) use pool::IdPool;
-pub(crate) use records::Records;
+pub(crate) use records::{ColumnBit, INLINE_COLUMNS, Records};

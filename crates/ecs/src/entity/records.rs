@@ -2,7 +2,8 @@ use std::num::NonZeroU32;
 
 use super::{Batch, Entity};
 
-const INLINE_COLUMNS: usize = u32::BITS as usize;
+/// How many columns have their bit in an entity's own record.
+pub(crate) const INLINE_COLUMNS: usize = u32::BITS as usize;
 const PLANE_COLUMNS: usize = u64::BITS as usize;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,8 +72,7 @@ impl Records {
     /// Activates new entities that all have rows in the same columns.
     pub(crate) fn activate_all(&mut self, batch: Batch<'_>, columns: &[usize]) {
         let entities = batch.entities;
-        let inline = columns.iter().filter(|&&column| column < INLINE_COLUMNS);
-        let bits = inline.fold(0, |bits, column| bits | 1 << column);
+        let bits = inline_bits(columns);
         batch.scatter(&mut self.slots, |entity, _| Record { generation: entity.generation(), columns: bits });
         for &column in columns.iter().filter(|&&column| column >= INLINE_COLUMNS) {
             entities.iter().for_each(|&entity| self.toggle_column(entity, column));
@@ -83,7 +83,7 @@ impl Records {
     /// The entity must have left all its columns.
     #[inline]
     pub(crate) fn deactivate(&mut self, entity: Entity) {
-        self.slots[entity.index() as usize].generation = 0;
+        self.slots[entity.index() as usize] = Record::default();
         self.alive -= 1;
     }
 
@@ -110,20 +110,49 @@ impl Records {
         words[index] ^= 1 << (later % PLANE_COLUMNS);
     }
 
-    /// Calls `visit` with each column that holds a row of a living entity, just after forgetting
-    /// that it does.
+    /// Notes that entities gain rows in these distinct columns, up to the first that is dead or has
+    /// one already. Returns how many came before it.
+    pub(crate) fn enter_while_fresh(&mut self, entities: &[Entity], columns: &[usize]) -> usize {
+        let bits = inline_bits(columns);
+        let in_planes = bits.count_ones() as usize != columns.len();
+        let stale = if in_planes {
+            entities.iter().position(|&entity| {
+                let lacks = |&column: &usize| self.next_column(entity, column) != Some(column);
+                let is_fresh = self.contains(entity) && columns.iter().all(lacks);
+                columns.iter().filter(|_| is_fresh).for_each(|&column| self.toggle_column(entity, column));
+                !is_fresh
+            })
+        } else {
+            let slots = self.slots.as_mut_slice();
+            entities.iter().position(|entity| {
+                let slot = slots.get_mut(entity.index() as usize);
+                let fresh = slot.filter(|slot| slot.generation == entity.generation() && slot.columns & bits == 0);
+                fresh.map(|slot| slot.columns |= bits).is_none()
+            })
+        };
+        stale.unwrap_or(entities.len())
+    }
+
+    /// `None` for a column whose bits lie in a plane.
     #[inline]
-    pub(crate) fn drain_columns(&mut self, entity: Entity, mut visit: impl FnMut(usize)) {
-        let inline = &mut self.slots[entity.index() as usize].columns;
-        while *inline != 0 {
-            let column = inline.trailing_zeros() as usize;
-            *inline &= *inline - 1;
-            visit(column);
-        }
-        while let Some(column) = self.next_column(entity, INLINE_COLUMNS) {
-            self.toggle_column(entity, column);
-            visit(column);
-        }
+    pub(crate) fn inline_bit(&mut self, column: usize) -> Option<ColumnBit<'_>> {
+        (column < INLINE_COLUMNS).then(|| ColumnBit { slots: &mut self.slots, bit: 1 << column })
+    }
+
+    /// Those of the first columns that hold a row of a living entity.
+    #[inline]
+    pub(crate) fn inline_columns(&self, entity: Entity) -> impl Iterator<Item = usize> + use<> {
+        let mut bits = self.slots[entity.index() as usize].columns;
+        std::iter::from_fn(move || {
+            let column = NonZeroU32::new(bits)?.trailing_zeros();
+            bits &= bits - 1;
+            Some(column as usize)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn has_planes(&self) -> bool {
+        !self.planes.is_empty()
     }
 
     /// The first column, at or after `from`, that holds a row of a living entity.
@@ -147,5 +176,23 @@ impl Records {
             let bits = words.get(index)? >> (start % PLANE_COLUMNS);
             (bits != 0).then(|| INLINE_COLUMNS + start + bits.trailing_zeros() as usize)
         })
+    }
+}
+
+fn inline_bits(columns: &[usize]) -> u32 {
+    columns.iter().filter(|&&column| column < INLINE_COLUMNS).fold(0, |bits, column| bits | 1 << column)
+}
+
+/// One column's bit in every record, borrowed once for many changes.
+pub(crate) struct ColumnBit<'a> {
+    slots: &'a mut [Record],
+    bit: u32,
+}
+
+impl ColumnBit<'_> {
+    /// As [`Records::toggle_column`].
+    #[inline]
+    pub(crate) fn toggle(&mut self, entity: Entity) {
+        self.slots[entity.index() as usize].columns ^= self.bit;
     }
 }

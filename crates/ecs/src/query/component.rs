@@ -1,5 +1,6 @@
 #![allow(unsafe_code, reason = "lends many rows of one column at once, without bounds checks")]
 
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::slice;
 
@@ -136,6 +137,19 @@ impl<T: Component> Fetch for &mut T {
     }
 
     #[inline]
+    unsafe fn narrow<'w, R>(state: Self::State<'w>, rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
+        // SAFETY: the column has these rows, and no item of them lives.
+        let lent = unsafe { slice::from_raw_parts_mut(state.values.add(rows.start).as_ptr(), rows.len()) };
+        // Only a parameter tells LLVM that a reference is unique. Called directly, the function
+        // would be inlined before LLVM saw it.
+        let with_unique: fn(&mut [T], _) -> R = with_unique;
+        with_unique(lent, |first: NonNull<T>| {
+            // SAFETY: this is the start of the column again.
+            walk(Writing { values: unsafe { first.sub(rows.start) }, ..state })
+        })
+    }
+
+    #[inline]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         state: &Self::State<'w>,
         entity: Entity,
@@ -146,6 +160,11 @@ impl<T: Component> Fetch for &mut T {
         let value = unsafe { state.values.add(row).as_mut() };
         Some(Mut::new(value, if TRACK { state.journal } else { None }, row, entity))
     }
+}
+
+#[inline(always)]
+fn with_unique<T, R, F: FnOnce(NonNull<T>) -> R>(values: &mut [T], walk: F) -> R {
+    walk(NonNull::from(values).cast())
 }
 
 impl<T: Component> FetchSlices for &mut T {

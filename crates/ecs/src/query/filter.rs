@@ -1,6 +1,7 @@
 #![allow(unsafe_code, reason = "implements the unsafe methods of `Fetch`, and passes their contract on")]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::plan::Cursor;
 use super::term::{Fetch, ReadsOnly, VisitWriting};
@@ -177,6 +178,12 @@ impl<Q: Fetch, F: Fetch> Fetch for Filtered<Q, F> {
 
     fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
         <(Q, F)>::visit_writing(state, visitor);
+    }
+
+    #[inline]
+    unsafe fn narrow<'w, R>(state: Self::State<'w>, rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
+        // SAFETY: the required columns are the pair's.
+        unsafe { <(Q, F)>::narrow(state, rows, walk) }
     }
 
     #[inline]

@@ -9,6 +9,9 @@ use super::plan::Plan;
 use crate::entity::Entity;
 use crate::store::Store;
 
+/// Four rows of any size that is a multiple of four bytes are a whole number of 16-byte vectors.
+const ABREAST: usize = 4;
+
 /// The items of a [`Query`](crate::Query), which live for `'a`.
 ///
 /// `for_each` and `fold` are faster than a `for` loop: they choose how to walk the columns once.
@@ -59,6 +62,30 @@ impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
         }
         folded
     }
+
+    /// For a dense plan with no readers. A loop over rows of three floats would not vectorise.
+    #[inline]
+    fn fold_abreast<B>(self, mut folded: B, mut visit: impl FnMut(B, Q::Item<'a>) -> B) -> B {
+        let (start, candidates) = (self.position, &self.candidates[self.position..]);
+        let walk = |state| {
+            let mut visit_run = |mut folded, first: usize, run: &[Entity]| {
+                for (offset, &entity) in run.iter().enumerate() {
+                    // SAFETY: the plan aligned the cursors with these candidates, and each is visited once.
+                    if let Some(item) = unsafe { Q::fetch::<true, false>(&state, entity, first + offset) } {
+                        folded = visit(folded, item);
+                    }
+                }
+                folded
+            };
+            let (runs, rest) = candidates.as_chunks::<ABREAST>();
+            for (number, run) in runs.iter().enumerate() {
+                folded = visit_run(folded, start + number * ABREAST, run);
+            }
+            visit_run(folded, start + runs.len() * ABREAST, rest)
+        };
+        // SAFETY: every required column has the candidates' rows, and these have not been fetched.
+        unsafe { Q::narrow(self.state, start..start + candidates.len(), walk) }
+    }
 }
 
 impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
@@ -84,7 +111,7 @@ impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, start: B, visit: F) -> B {
         match (self.dense, Q::is_tracked(&self.state)) {
-            (true, false) => self.fold_with::<true, false, B>(start, visit),
+            (true, false) => self.fold_abreast(start, visit),
             (true, true) => self.fold_with::<true, true, B>(start, visit),
             (false, false) => self.fold_with::<false, false, B>(start, visit),
             (false, true) => self.fold_with::<false, true, B>(start, visit),

@@ -1,5 +1,7 @@
 #![allow(unsafe_code, reason = "declares the contract under which terms lend rows")]
 
+use std::ops::Range;
+
 use super::Access;
 use super::component::Writing;
 use super::plan::Cursor;
@@ -77,6 +79,17 @@ pub trait Fetch {
 
     /// Must visit every column that it writes, always in the same order.
     fn visit_writing(_state: &mut Self::State<'_>, _visitor: &mut impl VisitWriting) {}
+
+    /// Calls `walk` with a state that reaches only `rows` of the required columns that it writes. The
+    /// optimiser then knows that those overlap nothing else, and may work on several rows at once.
+    ///
+    /// # Safety
+    ///
+    /// Every required column has these rows, and no item of them lives. `walk` fetches no others.
+    #[inline]
+    unsafe fn narrow<'w, R>(state: Self::State<'w>, _rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
+        walk(state)
+    }
 
     /// The item of the candidate at `position`, if it matches. With `DENSE`, no required column is
     /// searched. Without `TRACK`, writes are not noted.

@@ -1,5 +1,7 @@
 #![allow(unsafe_code, reason = "passes the contract of `Fetch` on to each term of a tuple")]
 
+use std::ops::Range;
+
 use super::plan::Cursor;
 use super::term::{Fetch, FetchSlices, ReadsOnly, VisitWriting};
 use super::{Access, Or};
@@ -39,6 +41,20 @@ macro_rules! impl_tuple_terms {
 
             fn visit_writing(state: &mut Self::State<'_>, visitor: &mut impl VisitWriting) {
                 $($Q::visit_writing(&mut state.$field, visitor);)+
+            }
+
+            #[inline]
+            unsafe fn narrow<'w, R>(state: Self::State<'w>, rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
+                $(let walk = |mut state: Self::State<'w>| {
+                    let whole = state.$field;
+                    let walk = |narrowed| {
+                        state.$field = narrowed;
+                        walk(state)
+                    };
+                    // SAFETY: the tuple's required columns are those of all its terms.
+                    unsafe { $Q::narrow(whole, rows.clone(), walk) }
+                };)+
+                walk(state)
             }
 
             #[inline]

@@ -1,7 +1,7 @@
 use super::order::{Seat, arrange, is_ordered};
-use super::population::DeferredPanic;
 use super::{Restored, RewindError};
 use crate::entity::{Entity, Lineage, Reserves};
+use crate::panics::DeferredPanic;
 use crate::storage::Source;
 use crate::world::World;
 

@@ -1,9 +1,9 @@
 //! Spawns and despawns that choose their ids.
 
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::entity::{Entity, Timeline};
+use crate::panics::DeferredPanic;
 use crate::world::World;
 
 impl World {
@@ -63,24 +63,6 @@ impl World {
     }
 
     pub(super) fn erase(&mut self, entities: &[Entity], panics: &mut DeferredPanic) {
-        entities.iter().for_each(|&entity| panics.run(|| self.despawn_alone(entity)));
-    }
-}
-
-/// Holds back a panic of user code (`Drop`, `Clone`) until ids and entities agree again.
-#[derive(Default)]
-pub(super) struct DeferredPanic(Option<Box<dyn Any + Send>>);
-
-impl DeferredPanic {
-    pub(super) fn run(&mut self, step: impl FnOnce()) {
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(step)) {
-            self.0.get_or_insert(panic);
-        }
-    }
-
-    pub(super) fn resume(self) {
-        if let Some(panic) = self.0 {
-            resume_unwind(panic);
-        }
+        entities.iter().for_each(|&entity| _ = panics.run(|| self.despawn_alone(entity)));
     }
 }

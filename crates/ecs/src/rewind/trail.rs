@@ -2,10 +2,10 @@ use std::collections::VecDeque;
 
 use super::RewindError;
 use super::order::{Seat, arrange, is_ordered};
-use super::population::DeferredPanic;
 use super::shadow::{Report, Shadows};
 use crate::change::ChangeKind;
 use crate::entity::{Entity, Reserves, Timeline};
+use crate::panics::DeferredPanic;
 use crate::reader::SourceReader;
 use crate::storage::Source;
 use crate::world::World;

@@ -40,7 +40,7 @@ impl Groups {
         group.len += 1;
     }
 
-    /// Removes the row of an entity that has one, by way of the end of its group's prefix. Returns
+    /// Removes an entity's row, if it has one, by way of the end of its group's prefix. Returns
     /// the column, and the row whose value the caller must now remove.
     #[inline]
     pub(crate) fn vacate<'c>(
@@ -48,13 +48,13 @@ impl Groups {
         columns: &'c mut [Column],
         column: usize,
         entity: Entity,
-    ) -> (&'c mut Column, usize) {
+    ) -> Option<(&'c mut Column, usize)> {
         if let Some(group) = columns[column].group {
             self.0[group].release(columns, column, entity);
         }
         let column = &mut columns[column];
-        let row = column.rows.swap_remove(entity).expect("the entity is in this column");
-        (column, row)
+        let row = column.rows.swap_remove(entity)?;
+        Some((column, row))
     }
 }
 

@@ -1,16 +1,15 @@
 //! The world, with one file for each thing that it does.
 
+mod batches;
 mod components;
-mod despawn;
+mod lifetime;
 mod queries;
 mod relations;
 mod resources;
-mod spawn;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use components::ComponentsMut;
 use relations::RelationState;
 
 use crate::change::Census;

@@ -92,6 +92,7 @@ impl World {
     }
 
     /// Unlinks an entity that has left its columns, and dooms or orphans its children.
+    #[inline(never)]
     pub(super) fn cut_links(&mut self, entity: Entity) {
         for relation in &mut self.relations {
             relation.forest.unlink(entity.index());

@@ -48,14 +48,11 @@ pub(super) fn mark<Tag: 'static>(world: &mut World, mut seen: Vec<Seen>) -> Resu
     let marked = world.query::<(Entity, With<Visible<Tag>>)>().into_iter().map(|(entity, ())| entity);
     let gone: Vec<_> = marked.filter(|entity| seen.binary_search_by_key(entity, |seen| seen.entity).is_err()).collect();
 
-    let mut marks = world.components_mut::<Visible<Tag>>();
-    for entity in gone {
-        marks.remove(entity);
-    }
+    world.remove_batch::<Visible<Tag>>(gone);
     for Seen { entity, opacity } in seen {
-        let mark = Visible { opacity, tag: PhantomData };
-        if marks.get(entity) != Some(&mark) {
-            marks.insert(entity, mark)?;
+        let mark = Visible::<Tag> { opacity, tag: PhantomData };
+        if world.get(entity) != Some(&mark) {
+            world.insert(entity, (mark,))?;
         }
     }
     Ok(())

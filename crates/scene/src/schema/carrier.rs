@@ -29,8 +29,7 @@ fn lend<T: Component + Clone>((world, entity): (&World, Entity), (stage, stand_i
 
 fn deliver<T: Component>(stage: &mut World, world: &mut World, real: &[Entity]) {
     let owners: Vec<_> = stage.query::<Entity>().with::<T>().into_iter().collect();
-    let mut staged = stage.components_mut::<T>();
     for owner in owners {
-        put(world, real[owner.index() as usize], staged.remove(owner).expect("the query found it"));
+        put(world, real[owner.index() as usize], stage.remove::<T>(owner).expect("the query found it"));
     }
 }

@@ -2,16 +2,20 @@
 
 mod changed;
 mod plan;
+mod slots;
 
 use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 
 use changed::Changed;
-use mirrorset_ecs::{ChangeKind, ChildOf, Entity, Relation, Source, SourceReader, World, WorldError};
+use mirrorset_ecs::{ChangeKind, ChildOf, Entity, Relation, Source, SourceReader, World, WorldError, prefetch};
 use plan::{Plan, Step};
 
 use crate::{Inherit, Transform};
+
+/// Few enough that their values stay in the first-level cache.
+const PREFETCHED_STEPS: usize = 128;
 
 /// Gives every entity that has an `L` its [`Inherit::Global`], combined down the relation `R`.
 ///
@@ -53,8 +57,8 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
     /// Recomputes what lies at or under a change since the last run, each entity once, and returns
     /// how many that was. A result is written only if it differs, and removed when its `L` goes.
     ///
-    /// Costs those subtrees, and a look along the path from each to its root. If
-    /// [`Inherit::inherit`] panics, the next run does this one's work again.
+    /// Costs those subtrees, however deep they lie. If [`Inherit::inherit`] panics, the next run does
+    /// this one's work again.
     ///
     /// # Errors
     ///
@@ -62,16 +66,18 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
     /// its own `Global`.
     pub fn run(&mut self, world: &mut World) -> Result<usize, WorldError> {
         self.read_changes(world)?;
-        if self.changed.is_empty() {
+        if self.changed.entities().is_empty() {
             return Ok(0);
         }
         if !self.changed.repeats_last_run() {
-            self.plan.rebuild::<L, R>(world, self.changed.tops(world.hierarchy::<R>()));
+            self.plan.rebuild::<L, R>(world, self.changed.entities());
         }
-        let mut remaining = self.plan.steps();
-        while let [Step { entity, above }, rest @ ..] = update_in_place::<L>(world, remaining)? {
-            insert_afresh::<L, R>(world, *entity, *above)?;
-            remaining = rest;
+        for mut remaining in self.plan.steps().chunks(PREFETCHED_STEPS) {
+            prefetch_values::<L>(world, remaining);
+            while let [Step { entity, above }, rest @ ..] = update_in_place::<L>(world, remaining)? {
+                insert_afresh::<L, R>(world, *entity, *above)?;
+                remaining = rest;
+            }
         }
         self.changed.finish_run();
         Ok(self.plan.steps().len())
@@ -93,6 +99,17 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
             world.remove::<L::Global>(entity);
         }
         Ok(())
+    }
+}
+
+/// Computing a value takes so many instructions that the processor cannot look ahead to the next
+/// one's cache misses. In this short loop they overlap.
+fn prefetch_values<L: Inherit>(world: &World, steps: &[Step]) {
+    let (locals, globals) = (world.query::<&L>(), world.query::<&L::Global>());
+    for step in steps {
+        locals.get(step.entity).into_iter().for_each(prefetch);
+        globals.get(step.entity).into_iter().for_each(prefetch);
+        globals.get(step.above.unwrap_or(step.entity)).into_iter().for_each(prefetch);
     }
 }
 

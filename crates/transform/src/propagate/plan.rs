@@ -1,10 +1,12 @@
-use mirrorset_ecs::{Component, Entity, Relation, With, World};
+use mirrorset_ecs::{Component, Entity, Hierarchy, Relation, With, World};
+
+use super::slots::SlotSet;
 
 /// One entity to recompute.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) entity: Entity,
-    /// The nearest ancestor that has a value.
+    /// The nearest ancestor that has a value. Until gaps are closed, the parent.
     pub(super) above: Option<Entity>,
 }
 
@@ -12,6 +14,10 @@ pub(super) struct Step {
 #[derive(Default)]
 pub(super) struct Plan {
     steps: Vec<Step>,
+    /// Empty between calls.
+    marked: SlotSet,
+    /// The changed entities that were met under other changed ones.
+    nested: Vec<Step>,
     /// By slot, the `above` of each entity that has no value of its own. Whatever could change one
     /// also has it planned again, so a run never climbs through a long stretch of such entities.
     handed_down: Vec<Option<Entity>>,
@@ -22,46 +28,68 @@ impl Plan {
         &self.steps
     }
 
-    /// Plans the subtrees of `tops`, breadth first, so that siblings are neighbours.
-    pub(super) fn rebuild<L: Component, R: Relation>(&mut self, world: &World, tops: &[Entity]) {
-        let (hierarchy, valued) = (world.hierarchy::<R>(), world.query::<With<L>>());
-        let has_value = |entity| valued.get(entity).is_some();
+    /// Plans the subtrees of `changed`, breadth first, so that siblings are neighbours.
+    ///
+    /// It descends from all at once, and so learns which lie under others without climbing from any.
+    pub(super) fn rebuild<L: Component, R: Relation>(&mut self, world: &World, changed: &[Entity]) {
+        let hierarchy = world.hierarchy::<R>();
+        let distinct = changed.iter().filter(|&&entity| self.marked.insert(entity));
         self.steps.clear();
-        self.steps.extend(tops.iter().map(|&entity| {
-            let above = hierarchy.parent(entity).and_then(|parent| {
-                if has_value(parent) {
-                    return Some(parent);
-                }
-                // A root may never have been planned, and its slot may hold another's entry.
-                hierarchy.parent(parent).and_then(|_| self.handed_down[parent.index() as usize])
-            });
-            Step { entity, above }
-        }));
+        self.steps.extend(distinct.map(|&entity| Step { entity, above: hierarchy.parent(entity) }));
+        self.descend(hierarchy, 0);
+        changed.iter().for_each(|&entity| _ = self.marked.remove(entity));
+        if !self.nested.is_empty() {
+            self.postpone_nested(hierarchy);
+        }
+        let valued = world.query::<With<L>>();
+        self.close_gaps(hierarchy, |entity| valued.get(entity).is_some());
+    }
 
-        let (mut next, mut has_gaps) = (0, false);
-        while let Some(&step) = self.steps.get(next) {
-            let above = if has_value(step.entity) {
-                Some(step.entity)
-            } else {
-                has_gaps = true;
-                self.hand_down(step)
-            };
-            for entity in hierarchy.children(step.entity) {
-                self.steps.push(Step { entity, above });
+    /// Appends what lies below the steps from `next` on, and stops short of marked entities.
+    fn descend(&mut self, hierarchy: Hierarchy<'_>, mut next: usize) {
+        while let Some(&Step { entity: parent, .. }) = self.steps.get(next) {
+            for entity in hierarchy.children(parent) {
+                let list = if self.marked.contains(entity) { &mut self.nested } else { &mut self.steps };
+                list.push(Step { entity, above: Some(parent) });
             }
             next += 1;
         }
-        if has_gaps {
-            self.steps.retain(|step| has_value(step.entity));
-        }
     }
 
-    fn hand_down(&mut self, Step { entity, above }: Step) -> Option<Entity> {
-        let slot = entity.index() as usize;
-        if slot >= self.handed_down.len() {
-            self.handed_down.resize(slot + 1, None);
-        }
-        self.handed_down[slot] = above;
-        above
+    /// Takes out the subtrees of the nested entities, and plans them again after all else.
+    fn postpone_nested(&mut self, hierarchy: Hierarchy<'_>) {
+        let Self { steps, marked, nested, .. } = self;
+        nested.iter().for_each(|step| _ = marked.insert(step.entity));
+        let mut postponed = Vec::new();
+        steps.retain(|&Step { entity, above }| {
+            let waits = marked.contains(entity) || above.is_some_and(|parent| marked.contains(parent));
+            if waits {
+                marked.insert(entity);
+                postponed.push(entity);
+            }
+            !waits
+        });
+        let start = steps.len();
+        steps.extend(nested.drain(..).filter(|step| step.above.is_none_or(|parent| !marked.contains(parent))));
+        postponed.into_iter().for_each(|entity| _ = marked.remove(entity));
+        self.descend(hierarchy, start);
+    }
+
+    /// Drops the entities that have no value, and points their children past them.
+    fn close_gaps(&mut self, hierarchy: Hierarchy<'_>, has_value: impl Fn(Entity) -> bool) {
+        let handed_down = &mut self.handed_down;
+        self.steps.retain_mut(|step| {
+            if let Some(parent) = step.above.filter(|&parent| !has_value(parent)) {
+                // A root may never have been planned, and its slot may hold another's entry.
+                step.above = hierarchy.parent(parent).and_then(|_| handed_down[parent.index() as usize]);
+            }
+            let is_valued = has_value(step.entity);
+            if !is_valued {
+                let slot = step.entity.index() as usize;
+                handed_down.resize(handed_down.len().max(slot + 1), None);
+                handed_down[slot] = step.above;
+            }
+            is_valued
+        });
     }
 }

@@ -60,15 +60,15 @@ impl Trial {
         let mut world = World::new();
         macro_rules! fill {
             ($($row:literal)+) => { $(fill!(@row $row: 0 1 2 3 4 5 6 7 8 9);)+ };
-            (@row $row:literal: $($column:literal)+) => { $(world.components_mut::<Filler<$row, $column>>();)+ };
+            (@row $row:literal: $($column:literal)+) => { $(world.spawn_batch(None::<(Filler<$row, $column>,)>);)+ };
         }
         if crowded {
             fill!(0 1 2);
-            world.components_mut::<Filler<99, 0>>();
-            world.components_mut::<A>();
-            world.components_mut::<B>();
+            world.spawn_batch(None::<(Filler<99, 0>,)>);
+            world.spawn_batch(None::<(A,)>);
+            world.spawn_batch(None::<(B,)>);
             fill!(3 4 5 6 7 8 9);
-            world.components_mut::<C>();
+            world.spawn_batch(None::<(C,)>);
             fill!(10 11 12 13 14 15);
         }
         let (commands, watchers) = (world.commands(), Default::default());

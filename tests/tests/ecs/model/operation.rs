@@ -46,7 +46,8 @@ pub enum Operation {
     Spawn { shape: usize },
     SpawnBatch { shape: usize, count: u32 },
     Insert { entity: Pick, shape: usize },
-    InsertOne { entity: Pick, kind: usize },
+    InsertBatch { entities: Vec<Pick>, shape: usize },
+    RemoveBatch { entities: Vec<Pick>, kind: usize },
     Replace { entity: Pick, shape: usize },
     Remove { entity: Pick, kind: usize },
     Write { entity: Pick, kind: usize },
@@ -75,12 +76,14 @@ pub enum Operation {
 pub fn any() -> impl Strategy<Value = Operation> {
     use Operation::*;
     let pick = || (0..1000_usize).prop_map(Pick);
+    let picks = || prop::collection::vec(pick(), 0..8);
     let (shape, kind, relation) = (|| 0..SHAPES.len(), || prop_oneof![Just(0), 0..KINDS], || 0..2_usize);
     prop_oneof![
         8 => shape().prop_map(|shape| Spawn { shape }),
         3 => (shape(), 0..70_u32).prop_map(|(shape, count)| SpawnBatch { shape, count }),
         8 => (pick(), shape()).prop_map(|(entity, shape)| Insert { entity, shape }),
-        4 => (pick(), kind()).prop_map(|(entity, kind)| InsertOne { entity, kind }),
+        4 => (picks(), shape()).prop_map(|(entities, shape)| InsertBatch { entities, shape }),
+        3 => (picks(), kind()).prop_map(|(entities, kind)| RemoveBatch { entities, kind }),
         3 => (pick(), shape()).prop_map(|(entity, shape)| Replace { entity, shape }),
         8 => (pick(), kind()).prop_map(|(entity, kind)| Remove { entity, kind }),
         8 => (pick(), kind()).prop_map(|(entity, kind)| Write { entity, kind }),
@@ -157,10 +160,22 @@ impl Trial {
                 let result = with_bundle!(shape, make => self.world.insert(entity, make(value)));
                 assert_eq!(result.is_ok(), self.naive.set(entity, SHAPES[shape], value));
             }
-            InsertOne { entity, kind } => {
-                let entity = self.resolve(entity);
-                let result = with_kind!(kind, T => self.world.components_mut::<T>().insert(entity, Value(value)));
-                assert_eq!(result.is_ok(), self.naive.set(entity, &[kind], value));
+            InsertBatch { ref entities, shape } => {
+                let numbered = Vec::from_iter(entities.iter().map(|&entity| self.resolve(entity)).zip(value..));
+                let result = with_bundle!(shape, make => {
+                    self.world.insert_batch(numbered.iter().map(|&(entity, value)| (entity, make(value))))
+                });
+                let refused =
+                    numbered.into_iter().filter(|&(entity, value)| !self.naive.set(entity, SHAPES[shape], value));
+                assert_eq!(
+                    result.err(),
+                    Vec::from_iter(refused).first().map(|&(dead, _)| WorldError::NoSuchEntity(dead))
+                );
+            }
+            RemoveBatch { ref entities, kind } => {
+                let entities = Vec::from_iter(entities.iter().map(|&entity| self.resolve(entity)));
+                let count = with_kind!(kind, T => self.world.remove_batch::<T>(entities.iter().copied()));
+                assert_eq!(count, entities.into_iter().filter_map(|entity| self.naive.remove(entity, kind)).count());
             }
             Replace { entity, shape } => {
                 let entity = self.resolve(entity);
@@ -170,10 +185,7 @@ impl Trial {
             }
             Remove { entity, kind } => {
                 let entity = self.resolve(entity);
-                let removed = with_kind!(kind, T => match value % 2 {
-                    0 => self.world.remove::<T>(entity).map(|old| old.0),
-                    _ => self.world.components_mut::<T>().remove(entity).map(|old| old.0),
-                });
+                let removed = with_kind!(kind, T => self.world.remove::<T>(entity).map(|old| old.0));
                 assert_eq!(removed, self.naive.remove(entity, kind));
             }
             Write { entity, kind } => {

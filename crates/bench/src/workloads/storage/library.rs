@@ -53,7 +53,7 @@ impl Library for Mirrorset {
     }
 
     fn register<const N: usize>(&mut self) {
-        self.0.components_mut::<Unused<N>>();
+        self.0.spawn_batch(None::<(Unused<N>,)>);
     }
 
     fn spawn_movers(&mut self, movers: impl ExactSizeIterator<Item = (Position, Velocity)>) -> Vec<Entity> {
@@ -76,13 +76,11 @@ impl Library for Mirrorset {
     }
 
     fn add_health(&mut self, ids: &[Entity]) {
-        let mut healths = self.0.components_mut();
-        ids.iter().for_each(|&id| healths.insert(id, Health(1)).unwrap());
+        self.0.insert_batch(ids.iter().map(|&id| (id, (Health(1),)))).unwrap();
     }
 
     fn remove_health(&mut self, ids: &[Entity]) {
-        let mut healths = self.0.components_mut::<Health>();
-        ids.iter().for_each(|&id| _ = healths.remove(id).unwrap());
+        assert_eq!(self.0.remove_batch::<Health>(ids.iter().copied()), ids.len());
     }
 
     fn sum(&mut self, ids: &[Entity]) -> u32 {

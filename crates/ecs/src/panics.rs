@@ -1,0 +1,33 @@
+//! Finishing a change although user code panics in the middle of it.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// Holds back the first panic of user code (`Drop`, `Clone`, an iterator) until the world is whole.
+#[derive(Default)]
+#[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
+pub struct DeferredPanic(Option<Box<dyn Any + Send>>);
+
+impl DeferredPanic {
+    /// Says whether the step ran to its end.
+    #[inline]
+    pub(crate) fn run(&mut self, step: impl FnOnce()) -> bool {
+        catch_unwind(AssertUnwindSafe(step)).map_err(|panic| self.hold(panic)).is_ok()
+    }
+
+    #[inline]
+    pub(crate) fn resume(self) {
+        if let Some(panic) = self.0 {
+            resume_unwind(panic);
+        }
+    }
+
+    #[cold]
+    fn hold(&mut self, panic: Box<dyn Any + Send>) {
+        match self.0 {
+            None => self.0 = Some(panic),
+            // A payload's `Drop` is user code too. Should it panic, that payload is leaked.
+            Some(_) => std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(panic)))),
+        }
+    }
+}
