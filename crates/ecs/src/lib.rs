@@ -6,6 +6,7 @@
 
 // In layers: a module imports only from those above it.
 mod cache;
+mod hash;
 mod panics;
 mod tuples;
 

@@ -1,11 +1,15 @@
 //! The sparse set itself: which entity owns each row of a column, and the way back.
 
-use crate::entity::{Batch, Entity};
+use std::hint::cold_path;
 
-const PAGE_SLOTS: usize = 1024;
+use crate::entity::{Batch, Entity};
+use crate::hash::IdMap;
+
+/// The flat table grows by this many slots at a time.
+const GROWTH_SLOTS: usize = 1024;
 
 /// A flat table may spend this many slots on each row.
-const MAX_SPREAD: usize = 16;
+const MAX_SPREAD: usize = 64;
 
 /// A row and its owner's generation, so that a lookup need not read the owners too. Zero when
 /// vacant. It is one word so that it is written by one store.
@@ -24,17 +28,40 @@ impl Slot {
     }
 }
 
-type Page = Option<Box<[Slot; PAGE_SLOTS]>>;
+/// The slots that lie beyond the flat table.
+#[derive(Debug, Default)]
+struct Outliers {
+    slots: IdMap<u32, Slot>,
+    /// One past the highest that has been here.
+    extent: usize,
+}
+
+impl Outliers {
+    #[inline(never)]
+    fn find(&self, entity: Entity) -> Option<usize> {
+        self.slots.get(&entity.index())?.row_of(entity)
+    }
+
+    #[inline(never)]
+    fn point(&mut self, entity: Entity, row: usize) {
+        self.extent = self.extent.max(entity.index() as usize + 1);
+        self.slots.insert(entity.index(), Slot::new(entity, row));
+    }
+
+    #[inline(never)]
+    fn remove(&mut self, entity: Entity) -> Option<usize> {
+        self.find(entity).inspect(|_| _ = self.slots.remove(&entity.index()))
+    }
+}
 
 /// The owners of a column's rows.
 ///
-/// The slots of a common component lie in one flat table, where a lookup is a single load. Slots
-/// beyond its end are paged, so that a rare component costs memory near its owners only.
+/// The slots of a common component lie in one flat table, where a lookup is a single load. Those of
+/// a rare one are hashed, so that its memory follows its rows and not the size of the world.
 #[derive(Debug, Default)]
 pub(crate) struct Rows {
-    /// A whole number of pages long.
     flat: Vec<Slot>,
-    pages: Vec<Page>,
+    outliers: Option<Box<Outliers>>,
     owners: Vec<Entity>,
 }
 
@@ -42,21 +69,19 @@ pub(crate) struct Rows {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RowFinder<'a> {
     flat: &'a [Slot],
-    pages: &'a [Page],
+    outliers: Option<&'a Outliers>,
 }
 
 impl RowFinder<'_> {
     #[inline]
     pub(crate) fn find(self, entity: Entity) -> Option<usize> {
-        let index = entity.index() as usize;
-        let slot = match self.flat.get(index) {
-            Some(slot) => slot,
+        match self.flat.get(entity.index() as usize) {
+            Some(slot) => slot.row_of(entity),
             None => {
-                std::hint::cold_path();
-                &self.pages.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS]
+                cold_path();
+                self.outliers?.find(entity)
             }
-        };
-        slot.row_of(entity)
+        }
     }
 }
 
@@ -68,7 +93,7 @@ impl Rows {
 
     #[inline]
     pub(crate) fn finder(&self) -> RowFinder<'_> {
-        RowFinder { flat: &self.flat, pages: &self.pages }
+        RowFinder { flat: &self.flat, outliers: self.outliers.as_deref() }
     }
 
     #[inline]
@@ -98,74 +123,73 @@ impl Rows {
     /// Removes an entity's row, if it has one, by moving the last into its place. Returns the row.
     #[inline]
     pub(crate) fn swap_remove(&mut self, entity: Entity) -> Option<usize> {
-        let slot = self.existing_slot_mut(entity)?;
-        let row = slot.row_of(entity)?;
-        *slot = Slot::default();
+        let row = match self.flat.get_mut(entity.index() as usize) {
+            Some(slot) => slot.row_of(entity).inspect(|_| *slot = Slot::default())?,
+            None => {
+                cold_path();
+                self.outliers.as_mut()?.remove(entity)?
+            }
+        };
         let last = self.owners.pop()?;
         if let Some(vacated) = self.owners.get_mut(row) {
             *vacated = last;
-            *self.existing_slot_mut(last).expect("every owner has a slot") = Slot::new(last, row);
+            self.repoint(last, row);
         }
         Some(row)
     }
 
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
         self.owners.swap(a, b);
-        self.point(self.owners[a], a);
-        self.point(self.owners[b], b);
+        self.repoint(self.owners[a], a);
+        self.repoint(self.owners[b], b);
     }
 
     #[inline]
     fn point(&mut self, entity: Entity, row: usize) {
-        *self.slot_mut(entity) = Slot::new(entity, row);
+        if entity.index() as usize >= self.flat.len() {
+            self.make_room(entity.index() as usize + 1);
+        }
+        self.repoint(entity, row);
     }
 
+    /// For an entity for which there is room.
     #[inline]
-    fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
-        let index = entity.index() as usize;
-        if index < self.flat.len() { &mut self.flat[index] } else { self.distant_slot_mut(index) }
-    }
-
-    #[inline]
-    fn existing_slot_mut(&mut self, entity: Entity) -> Option<&mut Slot> {
-        let index = entity.index() as usize;
-        self.flat.get_mut(index).or_else(|| paged_slot_mut(&mut self.pages, index))
+    fn repoint(&mut self, entity: Entity, row: usize) {
+        match self.flat.get_mut(entity.index() as usize) {
+            Some(slot) => *slot = Slot::new(entity, row),
+            None => {
+                cold_path();
+                self.outliers.as_mut().expect("room has been made").point(entity, row);
+            }
+        }
     }
 
     #[cold]
-    fn distant_slot_mut(&mut self, index: usize) -> &mut Slot {
-        if self.try_flatten(index + 1) {
-            self.pad_flat_to(index + 1);
-            return &mut self.flat[index];
+    fn make_room(&mut self, extent: usize) {
+        if self.try_flatten(extent) {
+            self.pad_flat_to(extent);
+        } else {
+            self.outliers.get_or_insert_default();
         }
-        let page = index / PAGE_SLOTS;
-        if page >= self.pages.len() {
-            self.pages.resize_with(page + 1, || None);
-        }
-        &mut self.pages[page].get_or_insert_with(|| Box::new([Slot::default(); PAGE_SLOTS]))[index % PAGE_SLOTS]
     }
 
-    /// Moves every page into the flat table and reserves `extent` slots there, if there are rows
+    /// Moves the outliers into the flat table and reserves `extent` slots there, if there are rows
     /// enough to fill it.
     fn try_flatten(&mut self, extent: usize) -> bool {
-        let length = extent.next_multiple_of(PAGE_SLOTS).max(self.pages.len() * PAGE_SLOTS);
-        if length > self.owners.len() * MAX_SPREAD + PAGE_SLOTS {
+        let outlying = self.outliers.as_ref().map_or(0, |outliers| outliers.extent);
+        let length = extent.max(outlying).next_multiple_of(GROWTH_SLOTS);
+        if length > self.owners.len().saturating_mul(MAX_SPREAD).saturating_add(GROWTH_SLOTS) {
             return false;
         }
         self.flat.reserve(length - self.flat.len());
-        for page in std::mem::take(&mut self.pages).into_iter().skip(self.flat.len() / PAGE_SLOTS) {
-            self.flat.extend(page.map_or([Slot::default(); PAGE_SLOTS], |page| *page));
+        if let Some(outliers) = self.outliers.take() {
+            self.pad_flat_to(outlying);
+            outliers.slots.into_iter().for_each(|(index, slot)| self.flat[index as usize] = slot);
         }
         true
     }
 
     fn pad_flat_to(&mut self, extent: usize) {
-        self.flat.resize(extent.next_multiple_of(PAGE_SLOTS).max(self.flat.len()), Slot::default());
+        self.flat.resize(extent.next_multiple_of(GROWTH_SLOTS).max(self.flat.len()), Slot::default());
     }
-}
-
-#[cold]
-#[inline(never)]
-fn paged_slot_mut(pages: &mut [Page], index: usize) -> Option<&mut Slot> {
-    Some(&mut pages.get_mut(index / PAGE_SLOTS)?.as_mut()?[index % PAGE_SLOTS])
 }

@@ -1,7 +1,7 @@
 //! Adds and removes rows, keeping columns, groups and entity records in step.
 
 use crate::change::Mut;
-use crate::entity::{Batch, ColumnBit, Entity, INLINE_COLUMNS, Records};
+use crate::entity::{BAND_COLUMNS, Batch, ColumnBit, Entity, Records};
 use crate::rows::Rows;
 use crate::storage::{Component, Groups, Table};
 
@@ -68,14 +68,14 @@ impl Store {
                 column.any_parts_mut().1.discard(row, entity);
             }
         }
-        if self.records.has_planes() {
-            self.discard_in_planes(entity);
+        if self.records.may_overflow(entity) {
+            self.discard_overflow(entity);
         }
     }
 
     #[inline(never)]
-    fn discard_in_planes(&mut self, entity: Entity) {
-        let mut from = INLINE_COLUMNS;
+    fn discard_overflow(&mut self, entity: Entity) {
+        let mut from = BAND_COLUMNS;
         while let Some(column) = self.records.next_column(entity, from) {
             self.discard(column, entity);
             from = column + 1;

@@ -19,7 +19,7 @@ impl Census {
     pub(crate) fn note_despawned(&mut self, entity: Entity) {
         match &mut self.0 {
             Some(tracker) if tracker.has_readers() => {
-                tracker.journal_mut().note_vacated(entity.index() as usize, entity);
+                tracker.journal_mut().log.note_vacated(entity.index() as usize, entity);
             }
             Some(_) => self.stop_tracking(),
             None => {}
@@ -28,7 +28,7 @@ impl Census {
 
     pub(crate) fn subscribe(&mut self, records: &Records) -> Subscription {
         let tracker = self.0.get_or_insert_with(|| Box::new(Tracker::new(records.extent())));
-        tracker.subscribe(Owners::World(records), None)
+        tracker.subscribe()
     }
 
     #[inline]

@@ -1,9 +1,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::marks::Marks;
-use super::span::{Span, word_masks};
-use super::{Owners, Unread};
+use super::log::Log;
+use super::span::word_masks;
 use crate::entity::Entity;
 use crate::rows::Rows;
 
@@ -12,9 +11,7 @@ use crate::rows::Rows;
 /// Marks are kept by row and travel with their rows. Guards of many rows share the journal, hence
 /// the cells.
 pub(crate) struct Journal<T> {
-    marks: Marks,
-    /// Entities that had a row at the last read, and lost it.
-    removed: Vec<Entity>,
+    pub(super) log: Log,
     /// Set while a reader wants old values.
     pub(super) clone: Option<fn(&T) -> T>,
     /// The value at the last read of each row that has been written or removed since.
@@ -23,20 +20,21 @@ pub(crate) struct Journal<T> {
 
 impl<T> Journal<T> {
     pub(super) fn new(rows: usize) -> Self {
-        Self { marks: Marks::new(rows), removed: Vec::new(), clone: None, old_values: RefCell::default() }
+        Self { log: Log::new(rows), clone: None, old_values: RefCell::default() }
     }
 
     /// An empty journal of the same column, in which another thread can note writes.
     pub(crate) fn fork(&self) -> Self {
-        Self { clone: self.clone, ..Self::new(self.marks.capacity()) }
+        Self { clone: self.clone, ..Self::new(self.log.marks.capacity()) }
     }
 
     /// Notes a fork's writes as if they were made now. The old values of rows that were dirty
     /// already stay in the fork, so no `Drop` runs here.
     pub(crate) fn absorb(&self, fork: &Self, rows: &Rows) {
-        let was_clean = |(owner, _): &mut (Entity, T)| rows.find(*owner).is_some_and(|row| !self.marks.is_dirty(row));
+        let was_clean =
+            |(owner, _): &mut (Entity, T)| rows.find(*owner).is_some_and(|row| !self.log.marks.is_dirty(row));
         self.old_values.borrow_mut().extend(fork.old_values.borrow_mut().extract_if(.., was_clean));
-        fork.for_each_span(|span| self.marks.mark_in_word(span.word, span.dirty));
+        fork.log.marks.for_each_span(|span| self.log.marks.mark_in_word(span.word, span.dirty));
     }
 
     /// Notes a write that is about to happen.
@@ -45,7 +43,7 @@ impl<T> Journal<T> {
         if let Some(clone) = self.clone {
             self.copy_if_clean(row, owner, value, clone);
         }
-        self.marks.mark(row);
+        self.log.marks.mark(row);
     }
 
     /// Notes that the first `values.len()` rows are about to be written.
@@ -55,7 +53,7 @@ impl<T> Journal<T> {
                 self.note_write(row, owner, value);
             }
         } else {
-            word_masks(0..values.len()).for_each(|(word, mask)| self.marks.mark_in_word(word, mask));
+            word_masks(0..values.len()).for_each(|(word, mask)| self.log.marks.mark_in_word(word, mask));
         }
     }
 
@@ -63,76 +61,34 @@ impl<T> Journal<T> {
     #[inline]
     pub(crate) fn note_overwritten(&mut self, row: usize, owner: Entity, old: T) -> Option<T> {
         let unwanted = self.offer_old(row, owner, old);
-        self.marks.mark(row);
+        self.log.marks.mark(row);
         unwanted
     }
 
     #[inline]
     pub(crate) fn note_added(&mut self, row: usize) {
-        self.marks.mark_added(row);
+        self.log.marks.mark_added(row);
     }
 
     pub(crate) fn note_all_added(&mut self, rows: Range<usize>) {
-        self.marks.mark_all_added(rows);
-    }
-
-    /// Notes that `owner` lost its row, which is now empty.
-    #[inline]
-    pub(super) fn note_vacated(&mut self, row: usize, owner: Entity) {
-        let (_, added) = self.marks.take(row);
-        if !added {
-            self.removed.push(owner);
-        }
+        self.log.marks.mark_all_added(rows);
     }
 
     /// Notes that `row` went and `last` took its place. Hands the value back unless a reader needs it.
     #[inline]
     pub(crate) fn note_removed(&mut self, row: usize, last: usize, owner: Entity, value: T) -> Option<T> {
         let unwanted = self.offer_old(row, owner, value);
-        self.note_vacated(row, owner);
-        let moved = self.marks.take(last);
-        self.marks.put(row, moved);
+        self.log.note_removed(row, last, owner);
         unwanted
     }
 
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
-        let (from_a, from_b) = (self.marks.take(a), self.marks.take(b));
-        self.marks.put(a, from_b);
-        self.marks.put(b, from_a);
-    }
-
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.removed.is_empty() && self.marks.is_empty()
-    }
-
-    /// Turns each removal that was followed by an insertion into one plain write.
-    pub(super) fn net_out_reinsertions(&mut self, owners: Owners<'_>) {
-        self.removed.retain(|&entity| {
-            let Some(row) = owners.find(entity) else { return true };
-            self.marks.take(row);
-            self.marks.mark(row);
-            false
-        });
-    }
-
-    pub(super) fn removed(&self) -> &[Entity] {
-        &self.removed
-    }
-
-    /// Moves the marks and the removals into `unread`.
-    pub(super) fn drain_into(&mut self, unread: &mut Unread) {
-        self.marks.drain_into(&mut unread.spans);
-        unread.removed.append(&mut self.removed);
-    }
-
-    pub(super) fn for_each_span(&self, visit: impl FnMut(Span)) {
-        self.marks.for_each_span(visit);
+        self.log.marks.swap(a, b);
     }
 
     #[inline]
     fn offer_old(&mut self, row: usize, owner: Entity, old: T) -> Option<T> {
-        if self.clone.is_none() || self.marks.is_dirty(row) {
+        if self.clone.is_none() || self.log.marks.is_dirty(row) {
             return Some(old);
         }
         self.old_values.get_mut().push((owner, old));
@@ -143,7 +99,7 @@ impl<T> Journal<T> {
     #[cold]
     #[inline(never)]
     fn copy_if_clean(&self, row: usize, owner: Entity, value: &T, clone: fn(&T) -> T) {
-        if !self.marks.is_dirty(row) {
+        if !self.log.marks.is_dirty(row) {
             let old = clone(value);
             self.old_values.borrow_mut().push((owner, old));
         }

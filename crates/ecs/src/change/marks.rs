@@ -103,6 +103,12 @@ impl Marks {
         }
     }
 
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        let (from_a, from_b) = (self.take(a), self.take(b));
+        self.put(a, from_b);
+        self.put(b, from_a);
+    }
+
     /// Visits the marked words in row order.
     pub(super) fn for_each_span(&self, mut visit: impl FnMut(Span)) {
         for (block, summary) in self.summaries.iter().enumerate().filter(|(_, summary)| summary.get() != 0) {

@@ -2,18 +2,13 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use slotmap::{DefaultKey, DenseSlotMap};
+use slotmap::DefaultKey;
 
 use super::backlog::Backlog;
-use super::{ChangeKind, Journal, Owners, Record, Standing, Unread};
+use super::roster::Roster;
+use super::{Journal, Owners, Record, Standing, Unread};
 use crate::entity::Entity;
 use crate::rows::Rows;
-
-/// The backlog of each reader of one column.
-struct Roster<T> {
-    plain: DenseSlotMap<DefaultKey, Backlog<Infallible>>,
-    with_values: DenseSlotMap<DefaultKey, Backlog<T>>,
-}
 
 #[derive(Clone, Copy, Debug)]
 enum Seat {
@@ -65,8 +60,7 @@ pub(crate) struct Tracker<T> {
 
 impl<T> Tracker<T> {
     pub(crate) fn new(rows: usize) -> Self {
-        let roster = Roster { plain: DenseSlotMap::new(), with_values: DenseSlotMap::new() };
-        Self { journal: Mutex::new(Journal::new(rows)), roster: Arc::new(Mutex::new(roster)), revision: 1 }
+        Self { journal: Mutex::new(Journal::new(rows)), roster: Arc::new(Mutex::new(Roster::new())), revision: 1 }
     }
 
     #[inline]
@@ -80,22 +74,25 @@ impl<T> Tracker<T> {
         self.journal.get_mut()
     }
 
-    /// Seats a reader. One that wants old values says how to copy them.
-    pub(crate) fn subscribe(&mut self, owners: Owners<'_>, clone: Option<fn(&T) -> T>) -> Subscription
+    /// Seats a reader that wants no old values.
+    pub(crate) fn subscribe(&mut self) -> Subscription
     where
         T: Send + 'static,
     {
-        let (journal, mut roster) = (self.journal.get_mut(), self.roster.lock());
-        let seat = match clone {
-            None => Seat::Plain(roster.plain.insert(Backlog::default())),
-            Some(clone) => {
-                // Rows marked so far have no old value to go with them.
-                roster.flush(journal, owners, None, &mut Unread::default());
-                journal.clone = Some(clone);
-                Seat::WithValues(roster.with_values.insert(Backlog::default()))
-            }
-        };
+        let seat = Seat::Plain(self.roster.lock().plain.insert(Backlog::default()));
         Subscription { roster: self.roster.clone(), seat, revision: 0 }
+    }
+
+    /// Seats a reader that wants old values.
+    pub(crate) fn subscribe_with_values(&mut self, rows: &Rows) -> Subscription
+    where
+        T: Clone + Send + 'static,
+    {
+        let (journal, mut roster) = (self.journal.get_mut(), self.roster.lock());
+        // Rows marked so far have no old value to go with them.
+        roster.flush(journal, Owners::Column(rows), None, &mut Unread::default());
+        journal.clone = Some(T::clone);
+        Subscription { roster: self.roster.clone(), seat: Seat::WithValues(roster.seat_with_values()), revision: 0 }
     }
 
     /// Fills `unread` with what a reader without old values has not seen.
@@ -117,13 +114,7 @@ impl<T> Tracker<T> {
             roster.flush(&mut journal, owners, Some(key), unread);
         } else {
             roster.flush(&mut journal, owners, None, unread);
-            unread.clear();
-            let backlog = &mut roster.plain[key];
-            if std::mem::replace(&mut backlog.started, true) {
-                backlog.drain(owners).for_each(|record| unread.resolve(record, owners));
-            } else {
-                owners.list_all(&mut unread.spans);
-            }
+            read_backlog(&mut roster.plain[key], owners, unread);
         }
         subscription.revision = self.revision;
     }
@@ -161,57 +152,12 @@ impl<T> Tracker<T> {
     }
 }
 
-impl<T> Roster<T> {
-    /// Copies the journal to every backlog but `reading`'s, then moves it into `unread`.
-    ///
-    /// If a `Clone` panics, the journal stays whole and is copied again, which backlogs allow.
-    fn flush(
-        &mut self,
-        journal: &mut Journal<T>,
-        owners: Owners<'_>,
-        reading: Option<DefaultKey>,
-        unread: &mut Unread,
-    ) {
-        if journal.is_empty() {
-            return;
-        }
-        journal.net_out_reinsertions(owners);
-        for (_, backlog) in self.plain.iter_mut().filter(|(key, backlog)| backlog.started && Some(*key) != reading) {
-            let batch = backlog.next_batch();
-            batch.extend(journal.removed().iter().map(|&entity| Record::without_value(entity, Standing::Seen)));
-            journal.for_each_span(|span| {
-                batch.extend(span.map(|(row, kind)| {
-                    let standing = if kind == ChangeKind::Added { Standing::Unseen } else { Standing::Seen };
-                    Record::without_value(owners.at(row), standing)
-                }));
-            });
-        }
-        self.share_old_values(journal, owners);
-        journal.drain_into(unread);
-        if self.with_values.is_empty() {
-            journal.clone = None;
-        }
-        journal.old_values.get_mut().clear();
-        self.plain.values_mut().for_each(|backlog| backlog.compact_if_long(owners));
-        self.with_values.values_mut().for_each(|backlog| backlog.compact_if_long(owners));
-    }
-
-    fn share_old_values(&mut self, journal: &mut Journal<T>, owners: Owners<'_>) {
-        let Some(clone) = journal.clone else { return };
-        let seen = |entity, old| Record { entity, standing: Standing::Seen, old: Some(old) };
-        let mut backlogs = self.with_values.values_mut().filter(|backlog| backlog.started).peekable();
-        while let Some(backlog) = backlogs.next() {
-            let batch = backlog.next_batch();
-            let old_values = journal.old_values.get_mut();
-            if backlogs.peek().is_some() {
-                batch.extend(old_values.iter().map(|(entity, old)| seen(*entity, clone(old))));
-            } else {
-                batch.extend(old_values.drain(..).map(|(entity, old)| seen(entity, old)));
-            }
-            journal.for_each_span(|span| {
-                let added = span.filter(|&(_, kind)| kind == ChangeKind::Added);
-                batch.extend(added.map(|(row, _)| Record::without_value(owners.at(row), Standing::Unseen)));
-            });
-        }
+/// Reads a backlog that has had all of the journal.
+fn read_backlog(backlog: &mut Backlog<Infallible>, owners: Owners<'_>, unread: &mut Unread) {
+    unread.clear();
+    if std::mem::replace(&mut backlog.started, true) {
+        backlog.drain(owners).for_each(|record| unread.resolve(record, owners));
+    } else {
+        owners.list_all(&mut unread.spans);
     }
 }

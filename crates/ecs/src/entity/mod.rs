@@ -4,6 +4,7 @@ mod allocator;
 mod batch;
 mod id;
 mod lineage;
+mod overflow;
 mod pool;
 mod records;
 
@@ -12,5 +13,6 @@ pub(crate) use batch::Batch;
 pub use id::Entity;
 pub(crate) use lineage::Lineage;
 pub use lineage::Timeline;
+pub(crate) use overflow::BAND_COLUMNS;
 pub(crate) use pool::IdPool;
-pub(crate) use records::{ColumnBit, INLINE_COLUMNS, Records};
+pub(crate) use records::{ColumnBit, Records};

@@ -1,10 +1,7 @@
 use std::num::NonZeroU32;
 
+use super::overflow::{BAND_COLUMNS, Overflow, first_from};
 use super::{Batch, Entity};
-
-/// How many columns have their bit in an entity's own record.
-pub(crate) const INLINE_COLUMNS: usize = u32::BITS as usize;
-const PLANE_COLUMNS: usize = u64::BITS as usize;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Record {
@@ -18,8 +15,7 @@ struct Record {
 #[derive(Debug, Default)]
 pub(crate) struct Records {
     slots: Vec<Record>,
-    /// The bits of later columns, 64 columns to a plane. A plane grows only as far as it is used.
-    planes: Vec<Vec<u64>>,
+    overflow: Overflow,
     alive: usize,
 }
 
@@ -74,7 +70,7 @@ impl Records {
         let entities = batch.entities;
         let bits = inline_bits(columns);
         batch.scatter(&mut self.slots, |entity, _| Record { generation: entity.generation(), columns: bits });
-        for &column in columns.iter().filter(|&&column| column >= INLINE_COLUMNS) {
+        for &column in columns.iter().filter(|&&column| column >= BAND_COLUMNS) {
             entities.iter().for_each(|&entity| self.toggle_column(entity, column));
         }
         self.alive += entities.len();
@@ -91,31 +87,19 @@ impl Records {
     #[inline]
     pub(crate) fn toggle_column(&mut self, entity: Entity, column: usize) {
         let index = entity.index() as usize;
-        match column.checked_sub(INLINE_COLUMNS) {
-            None => self.slots[index].columns ^= 1 << column,
-            Some(later) => self.toggle_in_plane(index, later),
+        if column < BAND_COLUMNS {
+            self.slots[index].columns ^= 1 << column;
+        } else {
+            self.overflow.toggle(index, column);
         }
-    }
-
-    #[inline(never)]
-    fn toggle_in_plane(&mut self, index: usize, later: usize) {
-        let plane = later / PLANE_COLUMNS;
-        if plane >= self.planes.len() {
-            self.planes.resize_with(plane + 1, Vec::new);
-        }
-        let words = &mut self.planes[plane];
-        if index >= words.len() {
-            words.resize(index + 1, 0);
-        }
-        words[index] ^= 1 << (later % PLANE_COLUMNS);
     }
 
     /// Notes that entities gain rows in these distinct columns, up to the first that is dead or has
     /// one already. Returns how many came before it.
     pub(crate) fn enter_while_fresh(&mut self, entities: &[Entity], columns: &[usize]) -> usize {
         let bits = inline_bits(columns);
-        let in_planes = bits.count_ones() as usize != columns.len();
-        let stale = if in_planes {
+        let overflows = bits.count_ones() as usize != columns.len();
+        let stale = if overflows {
             entities.iter().position(|&entity| {
                 let lacks = |&column: &usize| self.next_column(entity, column) != Some(column);
                 let is_fresh = self.contains(entity) && columns.iter().all(lacks);
@@ -133,10 +117,10 @@ impl Records {
         stale.unwrap_or(entities.len())
     }
 
-    /// `None` for a column whose bits lie in a plane.
+    /// `None` for a column beyond the first band.
     #[inline]
     pub(crate) fn inline_bit(&mut self, column: usize) -> Option<ColumnBit<'_>> {
-        (column < INLINE_COLUMNS).then(|| ColumnBit { slots: &mut self.slots, bit: 1 << column })
+        (column < BAND_COLUMNS).then(|| ColumnBit { slots: &mut self.slots, bit: 1 << column })
     }
 
     /// Those of the first columns that hold a row of a living entity.
@@ -150,37 +134,22 @@ impl Records {
         })
     }
 
+    /// Whether a column beyond the first band may hold a row of the entity.
     #[inline]
-    pub(crate) fn has_planes(&self) -> bool {
-        !self.planes.is_empty()
+    pub(crate) fn may_overflow(&self, entity: Entity) -> bool {
+        self.overflow.reaches(entity.index() as usize)
     }
 
     /// The first column, at or after `from`, that holds a row of a living entity.
     #[inline]
     pub(crate) fn next_column(&self, entity: Entity, from: usize) -> Option<usize> {
         let index = entity.index() as usize;
-        if from < INLINE_COLUMNS {
-            let bits = self.slots[index].columns >> from;
-            if bits != 0 {
-                return Some(from + bits.trailing_zeros() as usize);
-            }
-        }
-        if self.planes.is_empty() { None } else { self.next_in_planes(index, from.saturating_sub(INLINE_COLUMNS)) }
-    }
-
-    #[inline(never)]
-    fn next_in_planes(&self, index: usize, later: usize) -> Option<usize> {
-        let mut planes = self.planes.iter().enumerate().skip(later / PLANE_COLUMNS);
-        planes.find_map(|(plane, words)| {
-            let start = later.max(plane * PLANE_COLUMNS);
-            let bits = words.get(index)? >> (start % PLANE_COLUMNS);
-            (bits != 0).then(|| INLINE_COLUMNS + start + bits.trailing_zeros() as usize)
-        })
+        first_from(0, self.slots[index].columns, from).or_else(|| self.overflow.next_column(index, from))
     }
 }
 
 fn inline_bits(columns: &[usize]) -> u32 {
-    columns.iter().filter(|&&column| column < INLINE_COLUMNS).fold(0, |bits, column| bits | 1 << column)
+    columns.iter().filter(|&&column| column < BAND_COLUMNS).fold(0, |bits, column| bits | 1 << column)
 }
 
 /// One column's bit in every record, borrowed once for many changes.

@@ -162,7 +162,7 @@ impl<T: Component> Fetch for &mut T {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn with_unique<T, R, F: FnOnce(NonNull<T>) -> R>(values: &mut [T], walk: F) -> R {
     walk(NonNull::from(values).cast())
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::position::{Position, expect_own_world};
-use crate::change::{Owners, Record, Standing, Unread};
+use crate::change::{Record, Standing, Unread};
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::{Component, Source};
@@ -57,7 +57,7 @@ impl<T: Component + Clone> DiffReader<T> {
     fn new(world: &mut World, source: Source) -> Self {
         let position = Position::new(world, source, |column| {
             let (rows, values) = column.parts_mut::<T>();
-            values.tracker_or_start().subscribe(Owners::Column(rows), Some(T::clone))
+            values.tracker_or_start().subscribe_with_values(rows)
         });
         Self { position, scratch: Unread::default(), records: Vec::new() }
     }

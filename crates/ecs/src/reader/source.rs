@@ -17,10 +17,7 @@ pub struct SourceReader {
 impl World {
     /// A new reader of any source. A resource's changes name an entity that means nothing.
     pub fn source_reader(&mut self, source: Source) -> SourceReader {
-        let position = Position::new(self, source, |column| {
-            let (rows, values) = column.any_parts_mut();
-            values.subscribe(rows)
-        });
+        let position = Position::new(self, source, |column| column.any_parts_mut().1.subscribe());
         SourceReader { position, unread: Unread::default() }
     }
 

@@ -98,7 +98,7 @@ pub(crate) trait AnyValues {
     /// Runs the value's `Drop` last, so that a panic there finds the column whole.
     fn discard(&mut self, row: usize, owner: Entity);
     fn note_added_from(&mut self, start: usize);
-    fn subscribe(&mut self, rows: &Rows) -> Subscription;
+    fn subscribe(&mut self) -> Subscription;
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread);
     fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool);
 }
@@ -124,8 +124,8 @@ impl<T: Send + 'static> AnyValues for Values<T> {
         }
     }
 
-    fn subscribe(&mut self, rows: &Rows) -> Subscription {
-        self.tracker_or_start().subscribe(Owners::Column(rows), None)
+    fn subscribe(&mut self) -> Subscription {
+        self.tracker_or_start().subscribe()
     }
 
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread) {
