@@ -25,7 +25,8 @@ pub struct Field {
     pub registered: bool,
 }
 
-/// Lists an entity's components, and its parent in each kept relation, in order of name.
+/// Lists an entity's components, and its parent in each kept relation, in order of name. Costs its
+/// components and the size of the registry.
 ///
 /// ```
 /// use mirrorset_ecs::{Registry, World};

@@ -178,7 +178,7 @@ impl Undo {
     ///
     /// # Errors
     ///
-    /// Only those of every call.
+    /// [`HistoryError::Unregistered`], or [`HistoryError::World`] for another world.
     pub fn clear(&mut self, world: &mut World) -> Result<(), HistoryError> {
         self.recorder.check(world)?;
         self.forget_all(world);

@@ -11,6 +11,13 @@ use crate::json::{self, Document, Value};
 ///
 /// It may be strict or relaxed JSON, in UTF-8, UTF-16 or Windows-1252. Time and memory are linear
 /// in its size.
+///
+/// ```
+/// use mirrorset_scene::SceneFile;
+///
+/// let error = SceneFile::parse("moons.json", "[{ name: Moon parent: Earth }]").unwrap_err();
+/// assert!(error.to_string().starts_with("moons.json:1:10: "));
+/// ```
 #[derive(Clone)]
 pub struct SceneFile {
     name: String,

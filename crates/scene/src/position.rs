@@ -33,6 +33,18 @@ impl Inherit for Position {
 /// entity. The large offsets above that ancestor never enter the sum, so they cost no precision.
 ///
 /// An entity without a `Position` is where its parent is, and all roots share one origin.
+///
+/// ```
+/// use mirrorset_ecs::{ChildOf, World};
+/// use mirrorset_scene::{Position, Viewpoint};
+/// use mirrorset_transform::glam::DVec3;
+///
+/// let mut world = World::new();
+/// let [planet, camera] = [3e19, 1.0].map(|x| world.spawn((Position(DVec3::X * x),)));
+/// world.set_parent::<ChildOf>(camera, planet)?;
+/// assert_eq!(Viewpoint::new(&world, camera)?.offset(planet), Some(-DVec3::X));
+/// # Ok::<(), mirrorset_ecs::WorldError>(())
+/// ```
 #[derive(Debug)]
 pub struct Viewpoint<'w> {
     world: &'w World,

@@ -9,7 +9,7 @@ pub enum ScheduleError {
     #[error("there is a system named `{0}` already; tell them apart with `named`")]
     DuplicateName(String),
     /// No system has this name.
-    #[error("there is no system named `{0}`")]
+    #[error("there is no system named `{0}`; `Schedule::order` lists the names")]
     NoSuchSystem(String),
     /// A short name fits several systems.
     #[error("`{name}` could mean {}; give more of its path", quoted(.matches, " or "))]

@@ -23,6 +23,32 @@ type Edit = Box<dyn FnOnce(&mut Schedule) -> Result<(), ScheduleError> + Send>;
 /// ordered [after](IntoSystem::after) theirs.
 ///
 /// Exclusive systems need not be `Send`, so neither is a schedule.
+///
+/// A call that points at a system searches all their names. The first frame after an addition, a removal
+/// or a replacement plans the run anew, at the cost of the square of the number of systems.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use mirrorset_ecs::World;
+/// use mirrorset_schedule::{IntoSystem, ResourceMut, Schedule};
+///
+/// fn earn(mut gold: ResourceMut<u32>) {
+///     *gold += 10;
+/// }
+///
+/// fn tax(mut gold: ResourceMut<u32>) {
+///     *gold /= 2;
+/// }
+///
+/// let mut world = World::new();
+/// world.insert_resource(0_u32);
+/// let mut schedule = Schedule::new();
+/// schedule.add(tax.after(earn))?.add(earn)?;
+/// schedule.run(&mut world, Duration::ZERO)?;
+/// assert_eq!(world.resource(), Some(&5_u32));
+/// # Ok::<(), mirrorset_schedule::ScheduleError>(())
+/// ```
 #[derive(Default)]
 pub struct Schedule {
     entries: Vec<Entry>,

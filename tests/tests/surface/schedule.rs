@@ -29,7 +29,8 @@ fn parameters() -> Outcome {
     fn burn(tanks: Query<&mut Fuel>, changed: ChangedEntities<Fuel>, mut runs: Local<u32>, mut log: ResourceMut<Log>) {
         tanks.for_each(|mut fuel| fuel.0 -= 1);
         *runs += 1;
-        log.0.push(format!("run {}: {} {}", *runs, changed.iter().len(), changed.is_empty()));
+        log.0.push(format!("run {}: {} {}", *runs, changed.len(), changed.is_empty()));
+        assert!(changed.iter().all(|(_, kind)| kind == ChangeKind::Added));
     }
     fn watch(
         mut changes: Changes<Fuel>,

@@ -47,12 +47,12 @@ impl Replica {
         Self::default()
     }
 
-    /// The local entity for one of the source's.
+    /// The local entity for one of the source's. Constant time.
     pub fn local(&self, remote: Entity) -> Option<Entity> {
         self.local.get(&remote).copied().filter(|&local| local != Entity::DANGLING)
     }
 
-    /// The source's entity for a local one.
+    /// The source's entity for a local one. Constant time.
     pub fn remote(&self, local: Entity) -> Option<Entity> {
         self.remote.get(&local).copied()
     }

@@ -8,7 +8,7 @@ use super::SavedWorld;
 use crate::error::DataError;
 
 impl SavedWorld {
-    /// Reads a file.
+    /// Reads a file. Costs its length.
     ///
     /// # Errors
     ///

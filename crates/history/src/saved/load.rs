@@ -25,7 +25,7 @@ pub struct LoadedWorld {
 }
 
 impl LoadedWorld {
-    /// The entity that has this id in the file.
+    /// The entity that has this id in the file. Costs O(log n).
     pub fn get(&self, saved: Entity) -> Option<Entity> {
         self.pairs.binary_search_by_key(&saved, |&(saved, _)| saved).ok().map(|position| self.pairs[position].1)
     }

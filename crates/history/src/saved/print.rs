@@ -7,7 +7,7 @@ use super::contents::FORMAT_NAME;
 
 impl SavedWorld {
     /// The text of the file. The same world always gives the same text, with a line for each entity
-    /// and each parent, so that an edit makes a small diff.
+    /// and each parent, so that an edit makes a small diff. Costs its length.
     pub fn to_json(&self) -> String {
         let entities = self.ids.iter().zip(&self.components).map(|(id, components)| {
             let components: Vec<_> =

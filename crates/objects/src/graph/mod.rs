@@ -24,6 +24,20 @@ use crate::worker::{Meters, Worker};
 ///
 /// A write takes no lock, except briefly to wake the thread, and waits only if the queue is full.
 /// A read always waits for its answer.
+///
+/// ```
+/// use mirrorset_objects::{Graph, GraphError};
+///
+/// let graph = Graph::new()?;
+/// let mut pool = graph.pool();
+/// let (ship, mast) = (pool.insert("ship"), pool.insert("mast"));
+/// graph.set_parent(mast, ship)?;
+/// graph.set_parent(ship, mast)?;
+///
+/// assert_eq!(graph.parent(mast)?, Some(ship));
+/// assert_eq!(graph.take_refusals()[0].cause, GraphError::Cycle { child: ship, parent: mast });
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Graph(Arc<Shared>);
 

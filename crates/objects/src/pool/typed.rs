@@ -9,6 +9,15 @@ use crate::numbers::PoolNumber;
 ///
 /// The values never leave that thread, and need not be `Send`. Only their ids are shared: each is a
 /// node of the [`Graph`] from [`Pool::insert`] until [`Pool::remove`] or the pool's drop.
+///
+/// ```
+/// let graph = mirrorset_objects::Graph::new()?;
+/// let mut monsters = graph.pool();
+/// let troll = monsters.insert("troll");
+/// assert_eq!(monsters.remove(troll), Some("troll"));
+/// assert!(!monsters.contains(troll) && !graph.contains(troll));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Pool<T> {
     graph: Graph,
     number: PoolNumber,

@@ -24,6 +24,8 @@ pub enum ChildOrder {
 /// their properties; places them; and destroys nodes last, children first.
 ///
 /// A call that fails must have had no effect: the view makes it again at the next push.
+///
+/// [`NodeTree`](crate::NodeTree) shows a whole host, and [`Conformance`](crate::testing::Conformance) checks one.
 pub trait Host: 'static {
     /// What sort of object a node is.
     type Kind: Data;

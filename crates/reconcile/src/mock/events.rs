@@ -41,7 +41,8 @@ impl<K: Data> MockTree<K> {
         inbox.payloads.drain(..).filter_map(|payload| payload.downcast().cloned()).collect()
     }
 
-    /// Drops the queues that [`MockTree::take_events`] was not asked for since the last call of this.
+    /// Drops the queues that [`MockTree::take_events`] was not asked for since the last call of this. Visits
+    /// every instance.
     pub fn end_frame(&mut self) {
         for object in self.objects.values_mut() {
             object.inboxes.retain_mut(|inbox| std::mem::take(&mut inbox.asked_this_frame));

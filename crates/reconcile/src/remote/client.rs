@@ -19,6 +19,21 @@ const DEFAULT_LAG_LIMIT: usize = 2;
 /// A push costs a copy of each value that changed. An operation that the host refuses is a fault of
 /// a later pull, and the view then makes that node anew. If the server goes, the next pull fails,
 /// and so does every push that has something to send.
+///
+/// ```
+/// use mirrorset_ecs::World;
+/// use mirrorset_reconcile::mock::MockHost;
+/// use mirrorset_reconcile::remote::Remote;
+/// use mirrorset_reconcile::{Rule, Template, View};
+///
+/// let (remote, _thread) = Remote::spawn(MockHost::new, |mut server| server.run())?;
+/// let mut world = World::new();
+/// let mut view = View::new(&mut world, remote);
+/// view.add(&mut world, Rule::once(Template::new("window")))?;
+/// view.push(&world)?;
+/// assert_eq!(view.host().call(|host| host.tree().to_string())?, "window\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Remote<H> {
     /// In a cell because questions travel through it too.
     outbox: RefCell<Outbox<H>>,

@@ -12,9 +12,9 @@ use crate::host::{PushId, ReportQueue};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RemoteError {
-    /// It was dropped.
+    /// The other end was dropped.
     Closed,
-    /// It panicked. The message is known if the host did so inside a call from its server.
+    /// The other end panicked. The message is known if the host did so inside a call from its server.
     Panicked(Option<String>),
     /// The call would have waited for a server on the caller's own thread, and so for ever.
     SameThread,

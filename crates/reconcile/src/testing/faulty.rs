@@ -11,6 +11,22 @@ use crate::mock::{MockTree, Mocked};
 type Distortion = Box<dyn Fn(&dyn AnyData, &mut dyn AnyData)>;
 
 /// Wraps any host, and makes it misbehave on request. It behaves until then.
+///
+/// ```
+/// use mirrorset_ecs::World;
+/// use mirrorset_reconcile::mock::MockHost;
+/// use mirrorset_reconcile::testing::Faulty;
+/// use mirrorset_reconcile::{Rule, Template, View};
+///
+/// let mut world = World::new();
+/// let mut view = View::new(&mut world, Faulty::new(MockHost::new()));
+/// view.add(&mut world, Rule::once(Template::new("window")))?;
+/// view.host_mut().fail_call(0);
+/// assert!(view.push(&world).is_err());
+/// view.push(&world)?;
+/// assert_eq!(view.tree().to_string(), "window\n");
+/// # Ok::<(), mirrorset_reconcile::ViewError>(())
+/// ```
 #[derive(Default)]
 pub struct Faulty<H> {
     inner: H,

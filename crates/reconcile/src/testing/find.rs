@@ -20,6 +20,8 @@ enum Step<K> {
 }
 
 /// Says which nodes of a mock are meant. Text converts to a path, and an entity to its root nodes.
+///
+/// A path costs the siblings along it. Any other search visits every node below where it starts.
 #[must_use]
 pub struct By<K>(Vec<Step<K>>);
 

@@ -50,7 +50,8 @@ pub fn assert_oracle<H: Inspect + Default>(view: &mut View<H>, world: &mut World
 ///
 /// It compares structure, kinds, properties, references and listeners, and looks for leaked nodes.
 /// Siblings that neither a relation nor a key orders are compared as a set. Drafts, exiting nodes,
-/// the places of nodes that the host moved, and entities left unmounted by policy are exempt.
+/// the places of nodes that the host moved, and entities left unmounted by policy are exempt. It costs
+/// the whole tree.
 ///
 /// # Errors
 ///

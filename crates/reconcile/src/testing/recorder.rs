@@ -13,6 +13,20 @@ use crate::view::View;
 /// Wraps any host, and records what a view sends it.
 ///
 /// Naming nodes by path costs the siblings of those that a push touches, so this is for tests.
+///
+/// ```
+/// use mirrorset_ecs::World;
+/// use mirrorset_reconcile::mock::MockHost;
+/// use mirrorset_reconcile::testing::Recorder;
+/// use mirrorset_reconcile::{Rule, Template, View};
+///
+/// let mut world = World::new();
+/// let mut view = View::new(&mut world, Recorder::new(MockHost::new()));
+/// view.add(&mut world, Rule::once(Template::new("window")))?;
+/// view.push(&world)?;
+/// assert_eq!(view.take_patch().to_string(), "create window window\nattach window\n");
+/// # Ok::<(), mirrorset_reconcile::ViewError>(())
+/// ```
 #[derive(Default)]
 pub struct Recorder<H> {
     inner: H,

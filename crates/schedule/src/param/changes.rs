@@ -80,6 +80,11 @@ impl<'a, T> ChangedEntities<'a, T> {
         self.0.iter().copied()
     }
 
+    /// How many entities changed.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Whether nothing changed.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -92,7 +97,7 @@ impl<'a, T> ChangedEntities<'a, T> {
 pub struct ResourceChanged<T>(bool, PhantomData<fn() -> T>);
 
 impl<T> ResourceChanged<T> {
-    /// The answer.
+    /// Whether it changed.
     pub fn get(&self) -> bool {
         self.0
     }
