@@ -37,7 +37,8 @@ struct Outliers {
 }
 
 impl Outliers {
-    #[inline(never)]
+    /// Inlined, since a call would cost the loop around it its registers, even if never made.
+    #[inline]
     fn find(&self, entity: Entity) -> Option<usize> {
         self.slots.get(&entity.index())?.row_of(entity)
     }
@@ -89,6 +90,12 @@ impl Rows {
     #[inline]
     pub(crate) fn owners(&self) -> &[Entity] {
         &self.owners
+    }
+
+    /// Whether every slot lies in the flat table.
+    #[inline]
+    pub(crate) fn is_flat(&self) -> bool {
+        self.outliers.is_none()
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use crate::change::Mut;
 use crate::entity::{BAND_COLUMNS, Batch, ColumnBit, Entity, Records};
 use crate::rows::Rows;
-use crate::storage::{Component, Groups, Table};
+use crate::storage::{Column, Component, Groups, Table};
 
 /// Every method leaves all three parts in agreement before it runs user code (`Clone`, `Drop`).
 #[derive(Default)]
@@ -46,16 +46,17 @@ impl Store {
         // The caller gets the value, so readers get a copy, made before anything has moved.
         self.get_mut::<T>(column, entity)?.into_inner();
         self.records.toggle_column(entity, column);
-        let (column, row) = self.groups.vacate(&mut self.table.columns, column, entity)?;
-        column.parts_mut().1.swap_remove(row, entity)
+        self.groups.release(&mut self.table.columns, column, entity);
+        let (rows, values) = self.table.columns[column].parts_mut();
+        values.swap_remove(rows.swap_remove(entity)?, entity)
     }
 
     /// Removes and drops an entity's value, if it has one.
     #[inline]
-    pub(crate) fn discard(&mut self, position: usize, entity: Entity) {
-        if let Some((column, row)) = self.groups.vacate(&mut self.table.columns, position, entity) {
-            self.records.toggle_column(entity, position);
-            column.any_parts_mut().1.discard(row, entity);
+    pub(crate) fn discard(&mut self, column: usize, entity: Entity) {
+        if self.table.columns[column].rows.find(entity).is_some() {
+            self.records.toggle_column(entity, column);
+            discard_row(&mut self.table.columns, &mut self.groups, column, entity);
         }
     }
 
@@ -63,11 +64,8 @@ impl Store {
     /// panics, another call goes on from there.
     #[inline(always)]
     pub(crate) fn discard_all(&mut self, entity: Entity) {
-        for column in self.records.inline_columns(entity) {
-            if let Some((column, row)) = self.groups.vacate(&mut self.table.columns, column, entity) {
-                column.any_parts_mut().1.discard(row, entity);
-            }
-        }
+        let columns = self.table.columns.as_mut_slice();
+        self.records.inline_columns(entity).for_each(|column| discard_row(columns, &mut self.groups, column, entity));
         if self.records.may_overflow(entity) {
             self.discard_overflow(entity);
         }
@@ -93,7 +91,7 @@ impl Store {
         let (rows, values) = target.parts_mut::<T>();
         values.shed_idle_tracker();
         match self.records.inline_bit(column) {
-            Some(bit) if group.is_none() && values.tracker().is_none() => {
+            Some(bit) if group.is_none() && values.tracker().is_none() && rows.is_flat() => {
                 discard_plainly(rows, values.items_untracked(), bit, entities);
             }
             _ => entities.for_each(|entity| self.discard(column, entity)),
@@ -119,7 +117,15 @@ impl Store {
     }
 }
 
-/// For a column with no group and no reader. Separate borrows let the loop keep them in registers.
+/// Leaves the entity's record as it is.
+#[inline]
+fn discard_row(columns: &mut [Column], groups: &mut Groups, column: usize, entity: Entity) {
+    groups.release(columns, column, entity);
+    let (rows, values) = columns[column].any_parts_mut();
+    values.discard(rows, entity);
+}
+
+/// For a column with no group, no reader and a flat table. Separate borrows let the loop keep them in registers.
 #[inline(never)]
 fn discard_plainly<T>(
     rows: &mut Rows,
@@ -127,6 +133,7 @@ fn discard_plainly<T>(
     mut bit: ColumnBit<'_>,
     entities: impl Iterator<Item = Entity>,
 ) {
+    assert!(rows.is_flat(), "this also frees the loop of calls");
     for entity in entities {
         if let Some(row) = rows.swap_remove(entity) {
             bit.toggle(entity);

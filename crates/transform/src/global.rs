@@ -8,6 +8,8 @@ use crate::{Inherit, Pose, Transform, axes};
 ///
 /// A [`Propagator`](crate::Propagator) writes it. To move an entity, write its `Transform`.
 #[derive(Clone, Copy, Default, PartialEq)]
+// It fills one cache line, and would otherwise straddle two.
+#[repr(align(64))]
 pub struct GlobalTransform(Affine3A);
 
 impl GlobalTransform {

@@ -11,12 +11,19 @@ pub struct Mut<'a, T> {
     journal: Option<&'a Journal<T>>,
     row: usize,
     owner: Entity,
+    /// Whether the journal [expects](Journal::expect_writes) a write to the row.
+    expected: bool,
 }
 
 impl<'a, T> Mut<'a, T> {
     #[inline]
     pub(crate) fn new(value: &'a mut T, journal: Option<&'a Journal<T>>, row: usize, owner: Entity) -> Self {
-        Self { value, journal, row, owner }
+        Self { value, journal, row, owner, expected: false }
+    }
+
+    #[inline]
+    pub(crate) fn expected(self, expected: bool) -> Self {
+        Self { expected, ..self }
     }
 
     /// Counts as a write, and gives the plain reference.
@@ -42,7 +49,7 @@ impl<'a, T> Mut<'a, T> {
     #[inline]
     fn note_write(&self) {
         if let Some(journal) = self.journal {
-            journal.note_write(self.row, self.owner, self.value);
+            journal.note_write(self.row, self.owner, self.value, self.expected);
         }
     }
 }

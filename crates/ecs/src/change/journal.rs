@@ -37,20 +37,25 @@ impl<T> Journal<T> {
         fork.log.marks.for_each_span(|span| self.log.marks.mark_in_word(span.word, span.dirty));
     }
 
-    /// Notes a write that is about to happen.
+    /// Prepares for writes to any of these rows, which makes each cheaper to note.
+    pub(crate) fn expect_writes(&self, rows: Range<usize>) {
+        self.log.marks.list(rows);
+    }
+
+    /// Notes a write that is about to happen, to a row that may have been [expected](Self::expect_writes).
     #[inline]
-    pub(crate) fn note_write(&self, row: usize, owner: Entity, value: &T) {
+    pub(crate) fn note_write(&self, row: usize, owner: Entity, value: &T, expected: bool) {
         if let Some(clone) = self.clone {
             self.copy_if_clean(row, owner, value, clone);
         }
-        self.log.marks.mark(row);
+        if expected { self.log.marks.mark_listed(row) } else { self.log.marks.mark(row) }
     }
 
     /// Notes that the first `values.len()` rows are about to be written.
     pub(crate) fn note_prefix_write(&self, owners: &[Entity], values: &[T]) {
         if self.clone.is_some() {
             for (row, (&owner, value)) in owners.iter().zip(values).enumerate() {
-                self.note_write(row, owner, value);
+                self.note_write(row, owner, value, false);
             }
         } else {
             word_masks(0..values.len()).for_each(|(word, mask)| self.log.marks.mark_in_word(word, mask));

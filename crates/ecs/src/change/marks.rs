@@ -1,19 +1,17 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::span::{Span, WORD_ROWS, set_bits, word_masks};
+use super::span::{Span, WORD_ROWS, word_masks};
 
-const BLOCK_WORDS: usize = u64::BITS as usize;
-const BLOCK_ROWS: usize = BLOCK_WORDS * WORD_ROWS;
+/// The marks grow by this many words at a time.
+const GROWTH_WORDS: usize = 16;
 
-/// How many of a summary's bits are listed without testing whether any are left.
-const STRIDE: usize = 8;
-
-/// The marks of 64 neighbouring rows, in one cache line. `added` is a subset of `dirty`.
+/// The marks of 64 neighbouring rows. `added` is a subset of `dirty`.
 #[derive(Clone, Debug, Default)]
 struct Word {
     dirty: Cell<u64>,
     added: u64,
+    is_listed: Cell<bool>,
 }
 
 /// Which rows of a column have been written or added.
@@ -23,10 +21,10 @@ struct Word {
 #[derive(Debug)]
 pub(super) struct Marks {
     words: Vec<Word>,
-    /// A bit for each word that has been marked, so that a read skips 4,096 clean rows at one step.
-    summaries: Vec<Cell<u64>>,
-    /// Scratch space for a drain.
-    marked_words: Vec<u32>,
+    /// The first `listed` are the words that have been marked, so that a read visits no others. It
+    /// has one spare entry, for a mark to overwrite in place of a branch.
+    list: Vec<Cell<u32>>,
+    listed: Cell<usize>,
 }
 
 /// A row's word, and its bit in that word.
@@ -37,7 +35,7 @@ fn locate(row: usize) -> (usize, u64) {
 
 impl Marks {
     pub(super) fn new(rows: usize) -> Self {
-        let mut marks = Self { words: Vec::new(), summaries: Vec::new(), marked_words: Vec::new() };
+        let mut marks = Self { words: Vec::new(), list: Vec::new(), listed: Cell::new(0) };
         marks.grow_to(rows);
         marks
     }
@@ -50,7 +48,7 @@ impl Marks {
 
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.summaries.iter().all(|summary| summary.get() == 0)
+        self.listed.get() == 0
     }
 
     #[inline]
@@ -67,9 +65,20 @@ impl Marks {
 
     #[inline]
     pub(super) fn mark_in_word(&self, word: usize, mask: u64) {
-        let (dirty, summary) = (&self.words[word].dirty, &self.summaries[word / BLOCK_WORDS]);
+        let dirty = &self.words[word].dirty;
+        self.list_word(word);
         dirty.update(|dirty| dirty | mask);
-        summary.update(|summary| summary | 1 << (word % BLOCK_WORDS));
+    }
+
+    /// Lists the words of these rows, marked or not, so that [`Self::mark_listed`] will do for them.
+    pub(super) fn list(&self, rows: Range<usize>) {
+        word_masks(rows).for_each(|(word, _)| self.list_word(word));
+    }
+
+    #[inline]
+    pub(super) fn mark_listed(&self, row: usize) {
+        let (word, bit) = locate(row);
+        self.words[word].dirty.update(|dirty| dirty | bit);
     }
 
     #[inline]
@@ -86,7 +95,7 @@ impl Marks {
     #[inline]
     pub(super) fn take(&mut self, row: usize) -> (bool, bool) {
         let (word, bit) = locate(row);
-        let Word { dirty, added } = &mut self.words[word];
+        let Word { dirty, added, .. } = &mut self.words[word];
         let marks = (dirty.get() & bit != 0, *added & bit != 0);
         *dirty.get_mut() &= !bit;
         *added &= !bit;
@@ -109,47 +118,27 @@ impl Marks {
         self.put(b, from_a);
     }
 
-    /// Visits the marked words in row order.
+    /// Visits the marked words, in order of their first marks.
     pub(super) fn for_each_span(&self, mut visit: impl FnMut(Span)) {
-        for (block, summary) in self.summaries.iter().enumerate().filter(|(_, summary)| summary.get() != 0) {
-            for word in set_bits(summary.get()).map(|word| block * BLOCK_WORDS + word) {
-                visit(Span { word, dirty: self.words[word].dirty.get(), added: self.words[word].added });
-            }
+        for word in self.list[..self.listed.get()].iter().map(|word| word.get() as usize) {
+            visit(Span { word, dirty: self.words[word].dirty.get(), added: self.words[word].added });
         }
     }
 
-    /// Moves the marks into `spans`, in row order.
+    /// Moves the marks into `spans`, in the same order.
     pub(super) fn drain_into(&mut self, spans: &mut Vec<Span>) {
-        let count = self.take_summaries();
-        spans.extend(self.marked_words[..count].iter().map(|&word| {
-            let Word { dirty, added } = std::mem::take(&mut self.words[word as usize]);
-            Span { word: word as usize, dirty: dirty.get(), added }
+        let words = self.words.as_mut_slice();
+        spans.extend(self.list[..self.listed.take()].iter().map(|word| word.get() as usize).map(|word| {
+            let Word { dirty, added, .. } = std::mem::take(&mut words[word]);
+            Span { word, dirty: dirty.get(), added }
         }));
     }
 
-    /// Lists the marked words, and returns how many there are.
-    ///
-    /// Changes fall at random, so a branch on each summary, or on each of its bits, would often be
-    /// mispredicted. This tests summaries 64 at a time, and lists their bits by the stride.
-    fn take_summaries(&mut self) -> usize {
-        self.marked_words.resize(self.words.len() + STRIDE, 0);
-        let mut count = 0;
-        for (group, summaries) in self.summaries.chunks(BLOCK_WORDS).enumerate() {
-            let marked = summaries.iter().rfold(0, |marked, summary| marked << 1 | u64::from(summary.get() != 0));
-            for block in set_bits(marked) {
-                let (mut bits, mut listed) = (summaries[block].take(), count);
-                let first = ((group * BLOCK_WORDS + block) * BLOCK_WORDS) as u32;
-                count += bits.count_ones() as usize;
-                while bits != 0 {
-                    for word in &mut self.marked_words[listed..][..STRIDE] {
-                        *word = first + bits.trailing_zeros();
-                        bits &= bits.wrapping_sub(1);
-                    }
-                    listed += STRIDE;
-                }
-            }
-        }
-        count
+    #[inline]
+    fn list_word(&self, word: usize) {
+        let (is_listed, listed) = (&self.words[word].is_listed, self.listed.get());
+        self.list[listed].set(word as u32);
+        self.listed.set(listed + usize::from(!is_listed.replace(true)));
     }
 
     #[inline]
@@ -163,8 +152,8 @@ impl Marks {
 
     #[cold]
     fn grow_to(&mut self, rows: usize) {
-        let blocks = rows.div_ceil(BLOCK_ROWS);
-        self.words.resize(blocks * BLOCK_WORDS, Word::default());
-        self.summaries.resize(blocks, Cell::new(0));
+        let words = rows.div_ceil(WORD_ROWS).next_multiple_of(GROWTH_WORDS);
+        self.words.resize(words, Word::default());
+        self.list.resize(words + 1, Cell::new(0));
     }
 }

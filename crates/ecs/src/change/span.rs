@@ -57,17 +57,6 @@ impl Iterator for Span {
     }
 }
 
-/// The positions of a word's set bits, from the lowest.
-#[inline]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    // Counted first, so that a vector can make room once.
-    (0..word.count_ones()).map(move |_| {
-        let bit = word.trailing_zeros() as usize % WORD_ROWS;
-        word &= word.wrapping_sub(1);
-        bit
-    })
-}
-
 /// Splits a range of rows into words, each with the mask of its rows in the range.
 #[inline]
 pub(super) fn word_masks(rows: Range<usize>) -> impl Iterator<Item = (usize, u64)> {

@@ -140,9 +140,6 @@ impl<T: Component> Fetch for &mut T {
     unsafe fn narrow<'w, R>(state: Self::State<'w>, rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
         // SAFETY: the column has these rows, and no item of them lives.
         let lent = unsafe { slice::from_raw_parts_mut(state.values.add(rows.start).as_ptr(), rows.len()) };
-        // Only a parameter tells LLVM that a reference is unique. Called directly, the function
-        // would be inlined before LLVM saw it.
-        let with_unique: fn(&mut [T], _) -> R = with_unique;
         with_unique(lent, |first: NonNull<T>| {
             // SAFETY: this is the start of the column again.
             walk(Writing { values: unsafe { first.sub(rows.start) }, ..state })
@@ -158,12 +155,13 @@ impl<T: Component> Fetch for &mut T {
         let row = state.cursor.row::<DENSE>(entity, position)?;
         // SAFETY: `row` is this entity's row, which has a value, and the caller lends it only once.
         let value = unsafe { state.values.add(row).as_mut() };
-        Some(Mut::new(value, if TRACK { state.journal } else { None }, row, entity))
+        Some(Mut::new(value, if TRACK { state.journal } else { None }, row, entity).expected(DENSE))
     }
 }
 
-#[inline]
-fn with_unique<T, R, F: FnOnce(NonNull<T>) -> R>(values: &mut [T], walk: F) -> R {
+/// Only a parameter tells the optimiser that a reference is unique, and inlining would lose that.
+#[inline(never)]
+fn with_unique<T, R>(values: &mut [T], walk: impl FnOnce(NonNull<T>) -> R) -> R {
     walk(NonNull::from(values).cast())
 }
 

@@ -3,10 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::iter::FusedIterator;
+use std::ops::Range;
 
 use super::Term;
+use super::component::Writing;
 use super::plan::Plan;
+use super::term::VisitWriting;
 use crate::entity::Entity;
+use crate::storage::Component;
 use crate::store::Store;
 
 /// Four rows of any size that is a multiple of four bytes are a whole number of 16-byte vectors.
@@ -109,10 +113,13 @@ impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
     }
 
     #[inline]
-    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, start: B, visit: F) -> B {
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, start: B, visit: F) -> B {
         match (self.dense, Q::is_tracked(&self.state)) {
             (true, false) => self.fold_abreast(start, visit),
-            (true, true) => self.fold_with::<true, true, B>(start, visit),
+            (true, true) => {
+                Q::visit_writing(&mut self.state, &mut Expect(self.position..self.candidates.len()));
+                self.fold_with::<true, true, B>(start, visit)
+            }
             (false, false) => self.fold_with::<false, false, B>(start, visit),
             (false, true) => self.fold_with::<false, true, B>(start, visit),
         }
@@ -124,5 +131,16 @@ impl<'a, 'w: 'a, Q: Term> FusedIterator for QueryIter<'a, 'w, Q> {}
 impl<Q: Term> fmt::Debug for QueryIter<'_, '_, Q> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("QueryIter").field("position", &self.position).finish_non_exhaustive()
+    }
+}
+
+/// Tells the journal of each aligned column which rows are about to be lent.
+struct Expect(Range<usize>);
+
+impl VisitWriting for Expect {
+    fn visit<T: Component>(&mut self, writing: &mut Writing<'_, T>) {
+        if let Some(journal) = writing.journal.filter(|_| writing.cursor.aligned) {
+            journal.expect_writes(self.0.clone());
+        }
     }
 }

@@ -20,7 +20,7 @@ impl<'w, Q: Term> Query<'w, Q> {
     ///
     /// Every part but the last has at least `least_rows` candidates, and there is no empty one.
     /// Readers see just what iterating the parts in order would have shown them, even if `work`
-    /// panics. For that, each part takes 16 bytes for every 64 rows of a written column that has
+    /// panics. For that, each part takes 28 bytes for every 64 rows of a written column that has
     /// a reader.
     ///
     /// ```

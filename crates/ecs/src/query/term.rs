@@ -92,7 +92,7 @@ pub trait Fetch {
     }
 
     /// The item of the candidate at `position`, if it matches. With `DENSE`, no required column is
-    /// searched. Without `TRACK`, writes are not noted.
+    /// searched, and the journal of each must expect the row. Without `TRACK`, writes are not noted.
     ///
     /// # Safety
     ///

@@ -40,31 +40,20 @@ impl Groups {
         group.len += 1;
     }
 
-    /// Removes an entity's row, if it has one, by way of the end of its group's prefix. Returns
-    /// the column, and the row whose value the caller must now remove.
+    /// Takes an entity that is about to leave a column out of the column's group, if it is in one.
     #[inline]
-    pub(crate) fn vacate<'c>(
-        &mut self,
-        columns: &'c mut [Column],
-        column: usize,
-        entity: Entity,
-    ) -> Option<(&'c mut Column, usize)> {
-        if let Some(group) = columns[column].group {
-            self.0[group].release(columns, column, entity);
+    pub(crate) fn release(&mut self, columns: &mut [Column], column: usize, entity: Entity) {
+        if columns[column].group.is_some() {
+            self.release_grouped(columns, column, entity);
         }
-        let column = &mut columns[column];
-        let row = column.rows.swap_remove(entity)?;
-        Some((column, row))
     }
-}
 
-impl Group {
-    /// Moves an entity that is about to leave `column` out of the prefix, if it is there.
     #[inline(never)]
-    fn release(&mut self, columns: &mut [Column], column: usize, entity: Entity) {
-        if let Some(row) = columns[column].rows.find(entity).filter(|&row| row < self.len) {
-            self.len -= 1;
-            self.members.iter().for_each(|&member| columns[member].swap(row, self.len));
+    fn release_grouped(&mut self, columns: &mut [Column], column: usize, entity: Entity) {
+        let group = &mut self.0[columns[column].group.expect("the column is in a group")];
+        if let Some(row) = columns[column].rows.find(entity).filter(|&row| row < group.len) {
+            group.len -= 1;
+            group.members.iter().for_each(|&member| columns[member].swap(row, group.len));
         }
     }
 }

@@ -95,8 +95,8 @@ impl<T> Values<T> {
 /// What can be done to [`Values`] without knowing their type.
 pub(crate) trait AnyValues {
     fn swap(&mut self, a: usize, b: usize);
-    /// Runs the value's `Drop` last, so that a panic there finds the column whole.
-    fn discard(&mut self, row: usize, owner: Entity);
+    /// Removes the owner's row, if it has one. Runs the value's `Drop` last, so that a panic there finds the column whole.
+    fn discard(&mut self, rows: &mut Rows, owner: Entity);
     fn note_added_from(&mut self, start: usize);
     fn subscribe(&mut self) -> Subscription;
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread);
@@ -111,10 +111,11 @@ impl<T: Send + 'static> AnyValues for Values<T> {
         }
     }
 
-    fn discard(&mut self, row: usize, owner: Entity) {
-        match self.tracker {
-            None => drop(self.items.swap_remove(row)),
-            Some(_) => self.discard_tracked(row, owner),
+    fn discard(&mut self, rows: &mut Rows, owner: Entity) {
+        if self.tracker.is_some() || !rows.is_flat() {
+            self.discard_with_calls(rows, owner);
+        } else if let Some(row) = rows.swap_remove(owner) {
+            self.items.swap_remove(row);
         }
     }
 
@@ -141,10 +142,10 @@ impl<T: Send + 'static> AnyValues for Values<T> {
 }
 
 impl<T> Values<T> {
-    /// Apart, so that a column without readers saves no registers for it.
+    /// Apart, so that the usual case calls nothing, and so saves no registers.
     #[inline(never)]
-    fn discard_tracked(&mut self, row: usize, owner: Entity) {
-        drop(self.swap_remove(row, owner));
+    fn discard_with_calls(&mut self, rows: &mut Rows, owner: Entity) {
+        drop(rows.swap_remove(owner).and_then(|row| self.swap_remove(row, owner)));
         self.shed_idle_tracker();
     }
 }

@@ -105,6 +105,12 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
 /// Computing a value takes so many instructions that the processor cannot look ahead to the next
 /// one's cache misses. In this short loop they overlap.
 fn prefetch_values<L: Inherit>(world: &World, steps: &[Step]) {
+    // The processor foresees a run of neighbouring slots by itself.
+    if let [first, .., last] = steps
+        && last.entity.index().wrapping_sub(first.entity.index()) as usize == steps.len() - 1
+    {
+        return;
+    }
     let (locals, globals) = (world.query::<&L>(), world.query::<&L::Global>());
     for step in steps {
         locals.get(step.entity).into_iter().for_each(prefetch);

@@ -36,13 +36,19 @@ impl Plan {
         let distinct = changed.iter().filter(|&&entity| self.marked.insert(entity));
         self.steps.clear();
         self.steps.extend(distinct.map(|&entity| Step { entity, above: hierarchy.parent(entity) }));
+        let roots = self.steps.len();
         self.descend(hierarchy, 0);
         changed.iter().for_each(|&entity| _ = self.marked.remove(entity));
         if !self.nested.is_empty() {
-            self.postpone_nested(hierarchy);
+            self.postpone_nested(hierarchy, roots);
         }
         let valued = world.query::<With<L>>();
-        self.close_gaps(hierarchy, |entity| valued.get(entity).is_some());
+        let has_value = |entity| valued.get(entity).is_some();
+        // Any other step's parent is a step itself.
+        let mut parents = self.steps.iter().take(roots).filter_map(|step| step.above);
+        if !(parents.all(has_value) && self.steps.iter().all(|step| has_value(step.entity))) {
+            self.close_gaps(hierarchy, has_value);
+        }
     }
 
     /// Appends what lies below the steps from `next` on, and stops short of marked entities.
@@ -56,19 +62,24 @@ impl Plan {
         }
     }
 
-    /// Takes out the subtrees of the nested entities, and plans them again after all else.
-    fn postpone_nested(&mut self, hierarchy: Hierarchy<'_>) {
+    /// Takes out the subtrees of the nested entities, and plans them again after all else. The first
+    /// `roots` steps are the changed entities.
+    fn postpone_nested(&mut self, hierarchy: Hierarchy<'_>, roots: usize) {
         let Self { steps, marked, nested, .. } = self;
         nested.iter().for_each(|step| _ = marked.insert(step.entity));
-        let mut postponed = Vec::new();
-        steps.retain(|&Step { entity, above }| {
-            let waits = marked.contains(entity) || above.is_some_and(|parent| marked.contains(parent));
-            if waits {
-                marked.insert(entity);
-                postponed.push(entity);
+        let (mut postponed, mut kept) = (Vec::new(), 0);
+        for position in 0..steps.len() {
+            let step = steps[position];
+            // A parent's step comes first, unless this is one of the changed entities.
+            if marked.contains(if position < roots { step.entity } else { step.above.unwrap_or(step.entity) }) {
+                marked.insert(step.entity);
+                postponed.push(step.entity);
+            } else {
+                steps[kept] = step;
+                kept += 1;
             }
-            !waits
-        });
+        }
+        steps.truncate(kept);
         let start = steps.len();
         steps.extend(nested.drain(..).filter(|step| step.above.is_none_or(|parent| !marked.contains(parent))));
         postponed.into_iter().for_each(|entity| _ = marked.remove(entity));
