@@ -1,11 +1,22 @@
 //! Loops over scattered rows spend most of their time waiting for memory, unless they ask for it early.
 
-/// Far enough ahead for memory to answer, and near enough that the answer is still in the cache.
-const DISTANCE: usize = 12;
+use std::ops::Range;
 
-/// The positions that a loop over `len` items should prefetch as it reaches `position`. Each is given once.
+/// Enough requests at once to keep memory busy, and few enough that the answers stay in the cache.
+const BATCH: usize = 16;
+
+/// Some positions of a list to work on, and those to prefetch first.
+pub(crate) struct Batch {
+    /// The next batch, so that it arrives while this one is worked on. For the first, itself too.
+    pub(crate) coming: Range<usize>,
+    pub(crate) current: Range<usize>,
+}
+
+/// Splits a list of `len` items into batches.
 #[inline(always)]
-pub(crate) fn ahead_of(position: usize, len: usize) -> impl Iterator<Item = usize> {
-    let next = position + DISTANCE;
-    (if position == 0 { 1 } else { next })..len.min(next + 1)
+pub(crate) fn batches(len: usize) -> impl Iterator<Item = Batch> {
+    (0..len.div_ceil(BATCH)).map(move |batch| {
+        let current = batch * BATCH..len.min((batch + 1) * BATCH);
+        Batch { coming: if batch == 0 { 1 } else { current.end }..len.min(current.end + BATCH), current }
+    })
 }

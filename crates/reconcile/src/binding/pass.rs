@@ -1,6 +1,6 @@
 use mirrorset_ecs::World;
 
-use crate::ahead::ahead_of;
+use crate::ahead::{Batch, batches};
 use crate::courier::{Courier, Operation, Subject};
 use crate::host::{Host, HostResult, NodeId, Property, PushId, Set};
 use crate::input::{Input, Scope};
@@ -58,25 +58,27 @@ impl<'w, H: Host> Pass<'w, H> {
         let columns = I::columns(self.world);
         let mut scope = Scope::new(stage, self.tallies, &mut watch.visited);
         let mut evaluations = 0;
-        for (position, &Visit { entity, row, node, is_live }) in visits.iter().enumerate() {
-            for coming in ahead_of(position, visits.len()).map(|coming| &visits[coming]) {
+        for Batch { coming, current } in batches(visits.len()) {
+            for coming in &visits[coming] {
                 I::prefetch(&columns, coming.entity);
                 memory.prefetch(coming.row);
                 coming.node.inspect(|&node| courier.host.prefetch(node));
             }
-            let Some(node) = node.filter(|_| is_live || self.runs_in_exit) else { continue };
-            scope.row = Some(RowId { block: address.block, row });
-            let input = I::read(&columns, &mut scope, entity);
-            if !is_live && input.is_none() {
-                scope.visited.clear();
-                continue;
+            for &Visit { entity, row, node, is_live } in &visits[current] {
+                let Some(node) = node.filter(|_| is_live || self.runs_in_exit) else { continue };
+                scope.row = Some(RowId { block: address.block, row });
+                let input = I::read(&columns, &mut scope, entity);
+                if !is_live && input.is_none() {
+                    scope.visited.clear();
+                    continue;
+                }
+                visit(&mut Site { row, node, scope: &mut scope, courier, address: &address, again }, memory, input);
+                if !(scope.visited.is_empty() && watch.links.is_empty()) {
+                    watch.links.note_read(&stage.blocks[address.block], row, scope.visited);
+                    scope.visited.clear();
+                }
+                evaluations += 1;
             }
-            visit(&mut Site { row, node, scope: &mut scope, courier, address: &address, again }, memory, input);
-            if !(scope.visited.is_empty() && watch.links.is_empty()) {
-                watch.links.note_read(&stage.blocks[address.block], row, scope.visited);
-                scope.visited.clear();
-            }
-            evaluations += 1;
         }
         courier.log.activity.evaluations += evaluations;
     }

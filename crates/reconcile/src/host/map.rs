@@ -34,7 +34,7 @@ impl<T> NodeMap<T> {
         match slot {
             None => self.len += 1,
             Some((held, old)) if *held == generation => return Some(std::mem::replace(old, data)),
-            Some((held, _)) if generation.get().wrapping_sub(held.get()).cast_signed() < 0 => return None,
+            Some((held, _)) if generation < *held => return None,
             Some(_) => {}
         }
         *slot = Some((generation, data));

@@ -15,7 +15,6 @@ pub use inspect::{Description, Inspect};
 pub(crate) use key::AnyData;
 pub use key::{Data, Event, Prop, Property, Signal, same};
 pub use map::NodeMap;
-pub(crate) use node::NodeKey;
 pub use node::{NodeId, PushId};
 pub(crate) use report::{News, Receiver};
 pub use report::{ReportQueue, Sink};

@@ -1,36 +1,44 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
-use slotmap::{Key, KeyData};
-
-slotmap::new_key_type! {
-    pub(crate) struct NodeKey;
-}
-
 /// A view's name for one node of its host. It is generational: a destroyed node's id is never reused.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub(crate) NodeKey);
+pub struct NodeId {
+    index: u32,
+    generation: NonZeroU32,
+}
 
 impl NodeId {
     /// A small number, above zero, that no other living node of the view has. Later nodes reuse it.
     #[inline]
     pub fn index(self) -> u32 {
-        self.0.data().as_ffi() as u32
+        self.index
     }
 
     #[inline]
-    pub(super) fn generation(self) -> NonZeroU32 {
-        NonZeroU32::new((self.0.data().as_ffi() >> 32) as u32).unwrap_or(NonZeroU32::MIN)
+    pub(crate) fn generation(self) -> NonZeroU32 {
+        self.generation
+    }
+
+    #[inline]
+    pub(crate) fn first_at(index: u32) -> Self {
+        Self { index, generation: NonZeroU32::MIN }
+    }
+
+    /// The index's next node, or `None` once its generations are used up.
+    #[inline]
+    pub(crate) fn successor(self) -> Option<Self> {
+        Some(Self { generation: self.generation.checked_add(1)?, ..self })
     }
 
     pub(super) fn from_parts(index: u32, generation: NonZeroU32) -> Self {
-        Self(KeyData::from_ffi(u64::from(generation.get()) << 32 | u64::from(index)).into())
+        Self { index, generation }
     }
 }
 
 impl fmt::Debug for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "node {:?}", self.0.data())
+        write!(f, "node {}v{}", self.index, self.generation)
     }
 }
 

@@ -6,6 +6,7 @@ use mirrorset_ecs::{Entity, World};
 use super::declaration::Selection;
 use super::ranking::Ranking;
 use super::{Exit, Nests};
+use crate::ahead::{Batch, batches};
 use crate::input::Scope;
 use crate::sort::sort_distinct;
 use crate::stage::{Presence, RowId, Stage};
@@ -75,19 +76,21 @@ impl Members {
         }
     }
 
-    /// Hears that an entity was despawned. `reissued` says that a restore has given its id to another.
-    #[inline]
-    pub(crate) fn note_despawn(&mut self, stage: &mut Stage, entity: Entity, reissued: bool) {
-        if reissued && self.selection.keeps_reissued_ids {
-            return;
+    /// Hears that entities were despawned. A restore may have given their ids to others since.
+    pub(crate) fn note_despawns(&mut self, world: &World, stage: &mut Stage, entities: &[Entity]) {
+        let known = self.orphans.len();
+        for Batch { coming, current } in batches(entities.len()) {
+            entities[coming].iter().for_each(|&entity| stage.blocks[self.block].prefetch_head(entity));
+            for &entity in &entities[current] {
+                if !(self.selection.keeps_reissued_ids && world.contains(entity)) {
+                    let steady = stage.blocks[self.block].steady_row(entity);
+                    self.orphans.extend(steady.or_else(|| Some(self.row_of(stage, entity)?.row)));
+                    self.forgive(entity);
+                }
+            }
         }
-        let steady = stage.blocks[self.block].steady_row(entity).map(|row| RowId { block: self.block, row });
-        if let Some(row) = steady.or_else(|| self.row_of(stage, entity)) {
-            stage.prefetch_row(row);
-            stage.row_mut(row).orphaned = true;
-            self.orphans.push(row.row);
-        }
-        self.forgive(entity);
+        let rows = &mut stage.blocks[self.block].rows;
+        self.orphans[known..].iter().for_each(|&row| rows[row as usize].orphaned = true);
     }
 
     /// Gives up a row whose nodes the host has lost. Returns how often in a row, if that is too often.
@@ -152,23 +155,27 @@ impl Members {
     fn dismiss(&mut self, turn: &mut Turn<'_>) {
         let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
         self.dropped.extend(ended.map(|(&row, _)| row));
-        for position in 0..self.dropped.len() + self.orphans.len() {
-            let dropped = self.dropped.get(position);
-            let row = RowId {
-                block: self.block,
-                row: *dropped.unwrap_or_else(|| &self.orphans[position - self.dropped.len()]),
-            };
-            let (entity, presence) = (turn.stage.row(row).entity, turn.stage.row(row).presence);
-            if dropped.is_some() || turn.world.contains(entity) {
-                turn.watchers.get(self.watch).0.due.push(entity);
-            }
-            match presence {
-                Presence::Live | Presence::Exiting if dropped.is_some() => self.unmount(turn, row),
-                Presence::Live => self.leave(turn, row),
-                Presence::Exiting | Presence::Vacant => {}
+        for position in 0..self.dropped.len() {
+            let row = RowId { block: self.block, row: self.dropped[position] };
+            turn.watchers.get(self.watch).0.due.push(turn.stage.row(row).entity);
+            if turn.stage.row(row).presence != Presence::Vacant {
+                self.unmount(turn, row);
             }
         }
         self.dropped.clear();
+        for Batch { coming, current } in batches(self.orphans.len()) {
+            self.orphans[coming].iter().for_each(|&row| turn.stage.prefetch_row(RowId { block: self.block, row }));
+            for position in current {
+                let row = RowId { block: self.block, row: self.orphans[position] };
+                let entity = turn.stage.row(row).entity;
+                if turn.world.contains(entity) {
+                    turn.watchers.get(self.watch).0.due.push(entity);
+                }
+                if turn.stage.row(row).presence == Presence::Live {
+                    self.leave(turn, row);
+                }
+            }
+        }
         self.orphans.clear();
     }
 

@@ -1,6 +1,7 @@
 //! Gives a node to each spot that can be shown, and takes it from each that cannot.
 
 use super::{Origin, Presence, ROOT, Stage};
+use crate::ahead::{Batch, batches};
 use crate::courier::Courier;
 use crate::host::{Host, NodeId};
 
@@ -31,10 +32,16 @@ impl Stage {
         let queued = self.wanted.unsettled.len();
         self.newborn.tops.reserve(queued);
         self.scratch.clear();
-        for position in 0..queued {
-            let top = self.wanted.unsettled[position];
-            if !self.create_subtree(top, courier, &kind_of) {
-                self.scratch.push(top);
+        for Batch { coming, current } in batches(queued) {
+            for node in self.nodes.upcoming().skip(coming.start.saturating_sub(current.start)).take(coming.len()) {
+                self.nodes.prefetch(node);
+                courier.host.prefetch(node);
+            }
+            for position in current {
+                let top = self.wanted.unsettled[position];
+                if !self.create_subtree(top, courier, &kind_of) {
+                    self.scratch.push(top);
+                }
             }
         }
         // Anything that was queued since is below a spot that has just been given a node.

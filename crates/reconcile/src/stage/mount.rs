@@ -28,7 +28,8 @@ impl Stage {
         let block = &mut self.blocks[index];
         let new = block.occupy(entities, self.wanted.len());
         if !new.is_empty() {
-            self.nodes.reserve(new.len() * block.parts.iter().filter(|part| part.is_node()).count());
+            self.nodes
+                .reserve(new.len() * block.parts.iter().filter(|part| part.is_node()).count(), block.parts.len() > 1);
             self.wanted.add_rows(index, block, new);
         }
         block.stale.len() - entities.len()
@@ -51,11 +52,11 @@ impl Stage {
         }
     }
 
-    /// Starts to fetch what unmounting a row will look at.
+    /// Starts to fetch what unmounting a row will write.
     #[inline]
     pub(crate) fn prefetch_row(&self, row: RowId) {
-        prefetch(self.row(row));
-        self.blocks[row.block].parts[0].prefetch_node(row.row);
+        prefetch(&self.wanted.spots[self.spot(row, 0) as usize]);
+        self.node(row, 0).inspect(|&node| self.nodes.prefetch(node));
     }
 
     /// Gives up a row with its branches and items, and retires their nodes.

@@ -1,10 +1,9 @@
 use indexmap::IndexMap;
-use mirrorset_ecs::Entity;
 use mirrorset_ecs::forest::Forest;
-use slotmap::SlotMap;
+use mirrorset_ecs::{Entity, prefetch};
 
 use super::Origin;
-use crate::host::{NodeId, NodeKey};
+use crate::host::NodeId;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Holder {
@@ -21,12 +20,25 @@ pub(crate) struct Retired {
     pub(super) origin: Origin,
 }
 
+const RETIRED_BIT: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    /// The generation of the node that has this index, or zero.
+    generation: u32,
+    /// A [`Holder`], told apart by [`RETIRED_BIT`].
+    holder: u32,
+}
+
 /// The nodes that the host has, and the tree that it has them in.
-#[derive(Default)]
+///
+/// A slot map would keep its free list inside the slots, where each new id waits on a cache miss.
 pub(crate) struct Nodes {
-    ids: SlotMap<NodeKey, ()>,
-    /// By [`NodeId::index`], as the placed tree is.
-    holders: Vec<Holder>,
+    /// By [`NodeId::index`], as the placed tree is. The first stands for the host's root.
+    slots: Vec<Slot>,
+    /// The next id of each vacant slot.
+    free: Vec<NodeId>,
+    len: usize,
     pub(super) placed: Forest,
     pub(crate) retired: Vec<Retired>,
     /// Nodes that the host moved, each with the spot that it was wanted under then.
@@ -34,37 +46,69 @@ pub(crate) struct Nodes {
     pub(crate) pinned: Option<NodeId>,
 }
 
+impl Default for Nodes {
+    fn default() -> Self {
+        let (free, placed, retired, adrift) = Default::default();
+        Self { slots: vec![Slot::default()], free, len: 0, placed, retired, adrift, pinned: None }
+    }
+}
+
 impl Nodes {
     pub(crate) fn len(&self) -> usize {
-        self.ids.len()
+        self.len
     }
 
-    pub(super) fn reserve(&mut self, nodes: usize) {
-        self.ids.reserve(nodes);
-        self.holders.reserve(nodes);
+    /// Makes room for this many more nodes, and if `linked` for their links too.
+    pub(super) fn reserve(&mut self, nodes: usize, linked: bool) {
+        self.slots.reserve(nodes);
+        if linked {
+            self.placed.reserve((self.slots.len() + nodes) as u32);
+        }
+    }
+
+    /// The ids that will be issued next, as far as they reuse an index.
+    #[inline]
+    pub(super) fn upcoming(&self) -> impl Iterator<Item = NodeId> {
+        self.free.iter().rev().copied()
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, node: NodeId) {
+        self.slots.get(node.index() as usize).inspect(|&slot| prefetch(slot));
     }
 
     #[inline]
     pub(super) fn issue(&mut self, spot: u32) -> NodeId {
-        let node = NodeId(self.ids.insert(()));
-        let index = node.index() as usize;
-        while index >= self.holders.len() {
-            self.holders.push(Holder::Spot(spot));
+        debug_assert!(spot < RETIRED_BIT);
+        self.len += 1;
+        let slot = |node: NodeId| Slot { generation: node.generation().get(), holder: spot };
+        match self.free.pop() {
+            Some(node) => {
+                self.slots[node.index() as usize] = slot(node);
+                node
+            }
+            None => {
+                let node = NodeId::first_at(self.slots.len() as u32);
+                self.slots.push(slot(node));
+                node
+            }
         }
-        self.holders[index] = Holder::Spot(spot);
-        node
     }
 
     /// Forgets a node without children, and returns the index of the parent that it had.
     #[inline]
     pub(super) fn release(&mut self, node: NodeId) -> Option<u32> {
-        self.ids.remove(node.0);
+        self.len -= 1;
+        self.slots[node.index() as usize].generation = 0;
+        if let Some(next) = node.successor() {
+            self.free.push(next);
+        }
         self.placed.unlink(node.index())
     }
 
     #[inline]
     pub(super) fn retire(&mut self, retired: Retired) {
-        self.holders[retired.node.index() as usize] = Holder::Retired(self.retired.len() as u32);
+        self.slots[retired.node.index() as usize].holder = RETIRED_BIT | self.retired.len() as u32;
         self.retired.push(retired);
         if !self.adrift.is_empty() {
             self.adrift.swap_remove(&retired.node);
@@ -73,12 +117,15 @@ impl Nodes {
 
     #[inline]
     pub(super) fn exists(&self, node: NodeId) -> bool {
-        self.ids.contains_key(node.0)
+        self.slots.get(node.index() as usize).is_some_and(|slot| slot.generation == node.generation().get())
     }
 
     #[inline]
     pub(super) fn holder(&self, index: u32) -> Holder {
-        self.holders[index as usize]
+        match self.slots[index as usize].holder {
+            spot @ ..RETIRED_BIT => Holder::Spot(spot),
+            retired => Holder::Retired(retired - RETIRED_BIT),
+        }
     }
 
     #[inline]
@@ -102,10 +149,12 @@ impl Nodes {
     }
 
     /// Drops the destroyed from the list of the retired.
+    #[cold]
     pub(super) fn forget_destroyed(&mut self) {
-        self.retired.retain(|retired| self.ids.contains_key(retired.node.0));
-        for (position, retired) in (0..).zip(&self.retired) {
-            self.holders[retired.node.index() as usize] = Holder::Retired(position);
+        for retired in std::mem::take(&mut self.retired) {
+            if self.exists(retired.node) {
+                self.retire(retired);
+            }
         }
     }
 }

@@ -1,7 +1,5 @@
 use std::sync::Arc;
 
-use mirrorset_ecs::prefetch;
-
 use crate::host::NodeId;
 
 /// A group of spots that lives on while the place that shows it comes and goes.
@@ -46,11 +44,6 @@ impl Part {
     #[inline]
     pub(super) fn is_node(&self) -> bool {
         matches!(self.role, PartRole::Node)
-    }
-
-    #[inline]
-    pub(crate) fn prefetch_node(&self, row: u32) {
-        self.nodes.get(row as usize).inspect(|&node| prefetch(node));
     }
 
     /// A row's node, if this part is one and it has been created.

@@ -71,6 +71,7 @@ pub(crate) struct Engine<H: Host> {
     pub(super) agenda: Agenda,
     /// Hears of despawns, which alone tell an entity from a stranger that has its id.
     despawns: SourceReader,
+    despawned: Vec<Entity>,
     pub(super) restores: Restores,
     pub(super) commands: Commands,
     #[cfg(feature = "transform")]
@@ -99,6 +100,7 @@ impl<H: Host> Engine<H> {
             watchers: Watchers::default(),
             agenda: Agenda::default(),
             despawns: reader_from_now(world, Source::entities()),
+            despawned: Vec::new(),
             restores: Restores::new(world),
             commands: world.commands(),
             #[cfg(feature = "transform")]
@@ -118,13 +120,18 @@ impl<H: Host> Engine<H> {
     #[inline]
     pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Triggers>) {
         let changes = self.despawns.try_read(world).expect("the view has checked the world");
-        for (entity, _) in changes.take_while(|&(_, kind)| kind == ChangeKind::Removed) {
-            self.pending = true;
-            for (rule, members) in self.members.iter_mut().enumerate() {
-                members.note_despawn(&mut self.stage, entity, world.contains(entity));
-                if let Some(triggers) = triggers {
-                    triggers.note(Topic::Structure { rule }, entity, Source::entities());
-                }
+        if changes.clone().next().is_none() {
+            return;
+        }
+        self.despawned.clear();
+        self.despawned.extend(changes.take_while(|&(_, kind)| kind == ChangeKind::Removed).map(|(entity, _)| entity));
+        self.pending |= !self.despawned.is_empty();
+        for (rule, members) in self.members.iter_mut().enumerate() {
+            members.note_despawns(world, &mut self.stage, &self.despawned);
+            if let Some(triggers) = triggers {
+                self.despawned
+                    .iter()
+                    .for_each(|&entity| triggers.note(Topic::Structure { rule }, entity, Source::entities()));
             }
         }
     }

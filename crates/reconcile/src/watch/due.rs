@@ -1,7 +1,7 @@
 use mirrorset_ecs::Entity;
 
 use super::{Watch, WatchId};
-use crate::ahead::ahead_of;
+use crate::ahead::{Batch, batches};
 use crate::host::NodeId;
 use crate::row_set::RowSet;
 use crate::stage::{Block, Part, Presence};
@@ -88,14 +88,13 @@ impl Agenda {
 
     fn add_entities(&mut self, entities: &[Entity], block: &Block, part: &Part) {
         self.visits.reserve(entities.len());
-        for (position, &entity) in entities.iter().enumerate() {
-            ahead_of(position, entities.len()).for_each(|coming| block.prefetch_head(entities[coming]));
-            match block.steady_row(entity) {
-                Some(row) => {
-                    part.prefetch_node(row);
-                    self.visits.push(Visit { entity, row, node: None, is_live: true });
+        for Batch { coming, current } in batches(entities.len()) {
+            entities[coming].iter().for_each(|&entity| block.prefetch_head(entity));
+            for &entity in &entities[current] {
+                match block.steady_row(entity) {
+                    Some(row) => self.visits.push(Visit { entity, row, node: None, is_live: true }),
+                    None => self.add_unless_stale(block.rows_of(entity), block, part),
                 }
-                None => self.add_unless_stale(block.rows_of(entity), block, part),
             }
         }
         self.visits.iter_mut().for_each(|visit| visit.node = part.node(visit.row));
