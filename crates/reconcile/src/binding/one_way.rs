@@ -37,15 +37,15 @@ where
                 }
                 return;
             };
-            let held = site.host().held(site.node, key).or_else(|| copies.get(row)?.as_ref());
+            let lent = site.host().held(site.node, key);
+            let was_lent = lent.is_some();
+            let held = lent.or_else(|| copies.get(row)?.as_ref());
             if held.is_some_and(|held| key.same(held, &value)) || !site.write(key, Some(&value)) {
                 return;
             }
             self.written.insert(row);
-            if site.host().held(site.node, key).is_none() {
+            if !was_lent && site.host().held(site.node, key).is_none() {
                 copies.set(row, Some(value), rows);
-            } else {
-                copies.reset(&[row]);
             }
         });
     }

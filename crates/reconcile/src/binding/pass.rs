@@ -65,7 +65,11 @@ impl<'w, H: Host> Pass<'w, H> {
                 coming.node.inspect(|&node| courier.host.prefetch(node));
             }
             for &Visit { entity, row, node, is_live } in &visits[current] {
-                let Some(node) = node.filter(|_| is_live || self.runs_in_exit) else { continue };
+                let Some(node) = node else { continue };
+                if !is_live && !self.runs_in_exit {
+                    std::hint::cold_path();
+                    continue;
+                }
                 scope.row = Some(RowId { block: address.block, row });
                 let input = I::read(&columns, &mut scope, entity);
                 if !is_live && input.is_none() {

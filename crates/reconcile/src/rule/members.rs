@@ -125,8 +125,15 @@ impl Members {
             matches.clear();
             matches.extend(due.iter().map(|&entity| ranking.shows(entity)));
         }
-        let mut shown = matches.iter();
-        due.retain(|&entity| self.needs_row(turn, entity, shown.next() == Some(&true)));
+        let mut newcomers = 0;
+        for (position, &shown) in matches.iter().enumerate() {
+            let entity = due[position];
+            if self.needs_row(turn, entity, shown) {
+                due[newcomers] = entity;
+                newcomers += 1;
+            }
+        }
+        due.truncate(newcomers);
         if !due.is_empty() {
             self.mount(turn, &due);
         }

@@ -76,7 +76,7 @@ impl Stage {
     }
 
     /// Creates a spot's node and the missing ones below it, and says whether it did.
-    #[inline]
+    #[inline(always)]
     fn create_subtree<'k, H: Host>(
         &mut self,
         top: u32,

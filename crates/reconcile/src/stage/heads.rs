@@ -1,6 +1,6 @@
 use mirrorset_ecs::{Entity, prefetch};
 
-pub(super) const NO_ROW: u32 = u32::MAX;
+pub(crate) const NO_ROW: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Head {

@@ -106,7 +106,9 @@ impl Stage {
     fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>) {
         for position in 0..self.wanted.unsettled.len() {
             let spot = self.wanted.unsettled[position];
-            if self.awaits_place(spot)
+            if self.wanted.spots[spot as usize].loose {
+                self.place_loose(spot, courier);
+            } else if self.awaits_place(spot)
                 && let Some(parent) = self.host_parent(spot)
             {
                 match courier.host.child_order() {
@@ -121,6 +123,17 @@ impl Stage {
     fn awaits_place(&self, spot: u32) -> bool {
         let state = &self.wanted.spots[spot as usize];
         state.unsettled && !state.refused && state.node.is_some()
+    }
+
+    #[inline]
+    fn place_loose<H: Host>(&mut self, spot: u32, courier: &mut Courier<H>) {
+        let Some(node) = self.wanted.node(spot).filter(|_| self.awaits_place(spot)) else { return };
+        let subject = || self.subject_at(self.wanted.origin(spot));
+        if courier.send(subject, ("place", None), |host| host.place(node, None, None)) {
+            self.wanted.spots[spot as usize].unsettled = false;
+        } else {
+            self.wanted.refuse(spot);
+        }
     }
 
     /// Places a spot and its unsettled neighbours, in order, before the next settled sibling.
@@ -149,9 +162,9 @@ impl Stage {
         courier: &mut Courier<H>,
     ) -> bool {
         let node = self.wanted.node(spot).expect("only spots with nodes are placed");
-        let (placed, is_loose) = (&mut self.nodes.placed, self.wanted.spots[spot as usize].loose);
+        let placed = &mut self.nodes.placed;
         let (old_parent, old_next) = (placed.parent(node.index()), placed.next_sibling(node.index()));
-        if !is_loose && placed.link(node.index(), placed_index(parent), before.map(NodeId::index)).is_err() {
+        if placed.link(node.index(), placed_index(parent), before.map(NodeId::index)).is_err() {
             return false;
         }
         let subject = || self.subject_at(self.wanted.origin(spot));

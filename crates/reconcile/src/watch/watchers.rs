@@ -29,10 +29,11 @@ impl Watch {
     }
 
     fn note(&mut self, reach: Reach, changes: &Changes) {
+        let both = [&changes.written, &changes.came_or_went];
         match reach {
             Reach::Presence => self.due.extend_from_slice(&changes.came_or_went),
-            Reach::Own => self.due.extend_from_slice(&changes.all),
-            Reach::Linked => self.note_targets(&changes.all),
+            Reach::Own => both.into_iter().for_each(|entities| self.due.extend_from_slice(entities)),
+            Reach::Linked => both.into_iter().for_each(|entities| self.note_targets(entities)),
             Reach::Global => self.all_due = true,
         }
     }
@@ -47,20 +48,18 @@ impl Watch {
 /// One read of one source.
 #[derive(Default)]
 struct Changes {
-    all: Vec<Entity>,
+    written: Vec<Entity>,
     came_or_went: Vec<Entity>,
 }
 
 impl Changes {
     #[inline]
     fn refill(&mut self, changes: impl Iterator<Item = (Entity, ChangeKind)>) {
-        self.all.clear();
+        self.written.clear();
         self.came_or_went.clear();
         changes.for_each(|(entity, kind)| {
-            if kind != ChangeKind::Changed {
-                self.came_or_went.push(entity);
-            }
-            self.all.push(entity);
+            let list = if kind == ChangeKind::Changed { &mut self.written } else { &mut self.came_or_went };
+            list.push(entity);
         });
     }
 }

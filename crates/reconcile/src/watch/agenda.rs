@@ -1,0 +1,86 @@
+use mirrorset_ecs::Entity;
+
+use super::{DueRows, Watch};
+use crate::host::NodeId;
+use crate::row_set::RowSet;
+use crate::stage::{Block, NO_ROW, Part, Presence};
+
+/// One row that is due, with all that it takes to read its input and write its node.
+#[derive(Clone, Copy)]
+pub(crate) struct Visit {
+    /// Dangling once the entity is despawned, since its id may then be a stranger's.
+    pub(crate) entity: Entity,
+    pub(crate) row: u32,
+    pub(crate) node: Option<NodeId>,
+    pub(crate) is_live: bool,
+}
+
+impl Visit {
+    #[inline]
+    fn to(row: u32, block: &Block, part: &Part) -> Self {
+        let state = &block.rows[row as usize];
+        let entity = if state.orphaned { Entity::DANGLING } else { state.entity };
+        Self { entity, row, node: part.node(row), is_live: state.presence == Presence::Live }
+    }
+}
+
+/// The visits that one binding or shaper must make. A view has one, which they take in turn.
+///
+/// Each lookup has a short loop of its own, in which its cache misses overlap.
+#[derive(Default)]
+pub(crate) struct Agenda {
+    visits: Vec<Visit>,
+    /// The steady row of each entity that is due, or [`NO_ROW`].
+    rows: Vec<u32>,
+    /// Empty between calls.
+    listed: RowSet,
+}
+
+impl Agenda {
+    /// Lists each due row once: those that the watch has heard of, then the block's stale rows.
+    pub(crate) fn gather(&mut self, due: &mut DueRows, watch: &Watch, block: &Block, part: u32) -> &mut [Visit] {
+        let part = &block.parts[part as usize];
+        self.visits.clear();
+        due.taken = due.again.len();
+        if block.stale.len() < block.rows.len() {
+            if watch.all_due {
+                self.add_unless_stale(block.mounted_rows(), block, part);
+            } else {
+                self.add_entities(&watch.due, block, part);
+            }
+            self.add_unless_stale(due.again.iter().copied(), block, part);
+            if self.visits.len() > 1 && (due.many_sources || due.taken > 0) {
+                self.drop_repeats();
+            }
+        }
+        self.visits.extend(block.stale.iter().map(|&row| Visit::to(row, block, part)));
+        &mut self.visits
+    }
+
+    fn add_entities(&mut self, entities: &[Entity], block: &Block, part: &Part) {
+        self.rows.clear();
+        self.rows.extend(entities.iter().map(|&entity| block.steady_row(entity).unwrap_or(NO_ROW)));
+        // Values that were only written come first, and nearly all have steady rows.
+        let steady = self.rows.iter().position(|&row| row == NO_ROW).unwrap_or(entities.len());
+        let visit = |(&entity, &row): (&Entity, &u32)| Visit { entity, row, node: part.node(row), is_live: true };
+        self.visits.extend(entities.iter().zip(&self.rows[..steady]).map(visit));
+        for (position, entity) in entities.iter().enumerate().skip(steady) {
+            match self.rows[position] {
+                NO_ROW => self.add_unless_stale(block.rows_of(*entity), block, part),
+                row => self.visits.push(visit((entity, &row))),
+            }
+        }
+    }
+
+    #[inline]
+    fn add_unless_stale(&mut self, rows: impl Iterator<Item = u32>, block: &Block, part: &Part) {
+        for row in rows.filter(|&row| !block.rows[row as usize].stale) {
+            self.visits.push(Visit::to(row, block, part));
+        }
+    }
+
+    fn drop_repeats(&mut self) {
+        self.visits.retain(|visit| self.listed.insert(visit.row));
+        self.visits.iter().for_each(|visit| self.listed.remove(visit.row));
+    }
+}
