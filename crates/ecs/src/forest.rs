@@ -125,8 +125,20 @@ impl Forest {
     /// # Panics
     ///
     /// If `child` or `parent` is `u32::MAX`.
-    #[inline]
+    #[inline(always)]
     pub fn link(&mut self, child: u32, parent: u32, before: Option<u32>) -> Result<bool, LinkError> {
+        // The commonest case by far: a new node goes last under an older one.
+        if before.is_none() && child as usize >= self.links.len() && parent < child && child != NONE {
+            self.links.resize(child as usize, UNLINKED);
+            let previous = std::mem::replace(&mut self.links[parent as usize].last_child, child);
+            *self.link_after(parent, previous) = child;
+            self.links.push(Links { parent, previous, ..UNLINKED });
+            return Ok(true);
+        }
+        self.relink(child, parent, before)
+    }
+
+    fn relink(&mut self, child: u32, parent: u32, before: Option<u32>) -> Result<bool, LinkError> {
         let links = self.get(child);
         let next = before.unwrap_or(NONE);
         if before.is_some() && self.get(next).parent != parent {
@@ -140,7 +152,8 @@ impl Forest {
             return Err(LinkError::Cycle);
         }
         if child.max(parent) as usize >= self.links.len() {
-            self.grow_past(child.max(parent));
+            assert!(child.max(parent) != NONE, "u32::MAX is not a node");
+            self.links.resize(child.max(parent) as usize + 1, UNLINKED);
         }
         if links.parent != NONE {
             self.unlink(child);
@@ -195,17 +208,6 @@ impl Forest {
         let links = &mut self.links[child as usize];
         (links.parent, links.previous, links.next) = (NONE, NONE, NONE);
         Some(parent)
-    }
-
-    #[inline]
-    fn grow_past(&mut self, node: u32) {
-        assert!(node != NONE, "u32::MAX is not a node");
-        // Most forests are numbered upwards one by one.
-        if node as usize == self.links.len() {
-            self.links.push(UNLINKED);
-        } else {
-            self.links.resize(node as usize + 1, UNLINKED);
-        }
     }
 
     #[inline]

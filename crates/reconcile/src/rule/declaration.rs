@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mirrorset_ecs::{Component, Entity, ReadOnlyTerm, Relation, Source, World};
+use mirrorset_ecs::{Component, Entity, Hierarchy, ReadOnlyTerm, Relation, Source, World};
 
 use super::ranking::{Ranking, Sorted};
 use super::{Exit, Lost};
@@ -25,9 +25,7 @@ fn reading<I: Input, T>(convert: impl Fn(I::Value<'_>) -> T + 'static) -> Readin
 #[derive(Clone, Copy)]
 pub(crate) struct Nesting {
     pub(crate) key: SlotKey,
-    pub(super) parent: fn(&World, Entity) -> Option<Entity>,
-    pub(super) next_sibling: fn(&World, Entity) -> Option<Entity>,
-    pub(super) collect_children: fn(&World, &[Entity], &mut Vec<Entity>),
+    pub(super) hierarchy: fn(&World) -> Hierarchy<'_>,
 }
 
 /// All of a rule but its template.
@@ -150,12 +148,7 @@ impl<H: Host> Rule<H> {
     pub fn nested_in<R: Relation>(mut self, name: &'static str) -> Self {
         self.selection.nesting = Some(Nesting {
             key: SlotKey { relation: Source::relation::<R>(), name },
-            parent: |world, entity| world.hierarchy::<R>().parent(entity),
-            next_sibling: |world, entity| world.hierarchy::<R>().next_sibling(entity),
-            collect_children: |world, parents, children| {
-                let hierarchy = world.hierarchy::<R>();
-                parents.iter().for_each(|&parent| children.extend(hierarchy.children(parent)));
-            },
+            hierarchy: World::hierarchy::<R>,
         });
         self
     }

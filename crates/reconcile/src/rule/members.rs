@@ -134,6 +134,7 @@ impl Members {
             }
         }
         due.truncate(newcomers);
+        sort_distinct(&mut due);
         if !due.is_empty() {
             self.mount(turn, &due);
         }
@@ -186,7 +187,7 @@ impl Members {
         self.orphans.clear();
     }
 
-    /// Sorts the entities that are due, and finds out which match. This is all of the user's code
+    /// Finds out which of the entities that are due match. This is all of the user's code
     /// that a rule runs, and it can be run again.
     fn test_due(&mut self, turn: &mut Turn<'_>) {
         let (watch, tallies) = turn.watchers.get(self.watch);
@@ -202,14 +203,17 @@ impl Members {
                 None => watch.due.push(Entity::DANGLING),
             }
         }
-        sort_distinct(&mut watch.due);
+        let reads_inputs = !self.selection.tests.is_empty() || self.ranking.is_some();
+        if reads_inputs {
+            sort_distinct(&mut watch.due);
+        }
         self.matches.clear();
         match self.selection.filter {
             _ if is_first_mount => self.matches.resize(watch.due.len(), true),
             Some(filter) => (filter.test)(turn.world, &watch.due, &mut self.matches),
             None => self.matches.extend(watch.due.iter().map(|&entity| entity == Entity::DANGLING)),
         }
-        if self.selection.tests.is_empty() && self.ranking.is_none() {
+        if !reads_inputs {
             return;
         }
         for (&entity, matches) in watch.due.iter().zip(&mut self.matches) {
@@ -235,7 +239,6 @@ impl Members {
         });
         let due = &mut turn.watchers.get(self.watch).0.due;
         ranking.slide(window, due);
-        sort_distinct(due);
     }
 
     /// Starts or ends the exit of an entity that has a row. Otherwise says whether it should get one.

@@ -1,11 +1,13 @@
 //! Puts the rows of nested rules in the slots of their parents' rows.
 
+use std::iter::successors;
+
 use mirrorset_ecs::{Entity, World};
 
 use super::declaration::Nesting;
 use crate::outcome::{Fault, Problem};
 use crate::sort::sort_distinct;
-use crate::stage::{Presence, RowId, Stage};
+use crate::stage::{RowId, Stage};
 use crate::template::SlotKey;
 use crate::watch::{WatchId, Watchers};
 
@@ -27,6 +29,15 @@ struct Nest {
     tenants: Vec<Tenant>,
     /// Entities whose place is to be found.
     unplaced: Vec<Entity>,
+    unlinked: Vec<Unlinked>,
+}
+
+/// A row that has left its place, and waits for its new one.
+struct Unlinked {
+    entity: Entity,
+    /// A position in [`Nest::tenants`].
+    tenant: usize,
+    spot: u32,
 }
 
 #[derive(Default)]
@@ -55,7 +66,8 @@ impl Nests {
                 nest.unplaced.extend_from_slice(entities);
             }
             if nest.slots.iter().any(|&(owner, _)| owner == block) {
-                (nesting.collect_children)(world, entities, &mut nest.unplaced);
+                let hierarchy = (nesting.hierarchy)(world);
+                entities.iter().for_each(|&parent| nest.unplaced.extend(hierarchy.children(parent)));
             }
         }
     }
@@ -85,22 +97,22 @@ impl Nests {
 
     fn nest(&mut self, key: SlotKey) -> &mut Nest {
         let position = self.nests.iter().position(|nest| nest.key == key).unwrap_or_else(|| {
-            self.nests.push(Nest { key, nesting: None, slots: Vec::new(), tenants: Vec::new(), unplaced: Vec::new() });
+            let (slots, tenants, unplaced, unlinked) = Default::default();
+            self.nests.push(Nest { key, nesting: None, slots, tenants, unplaced, unlinked });
             self.nests.len() - 1
         });
         &mut self.nests[position]
     }
 }
 
+#[inline]
 fn live_spot(stage: &Stage, block: usize, entity: Entity, part: u32) -> Option<u32> {
-    let row = RowId { block, row: stage.blocks[block].live_row(entity)? };
-    debug_assert_eq!(stage.row(row).presence, Presence::Live);
-    Some(stage.spot(row, part))
+    Some(stage.spot(RowId { block, row: stage.blocks[block].live_row(entity)? }, part))
 }
 
 impl Nest {
     fn slot_for(&self, world: &World, stage: &Stage, entity: Entity) -> Option<u32> {
-        let parent = (self.nesting?.parent)(world, entity)?;
+        let parent = (self.nesting?.hierarchy)(world).parent(entity)?;
         self.slots.iter().find_map(|&(block, part)| live_spot(stage, block, parent, part))
     }
 
@@ -108,44 +120,42 @@ impl Nest {
         self.tenants.iter().for_each(|tenant| self.unplaced.append(&mut watchers.get(tenant.watch).0.due));
         sort_distinct(&mut self.unplaced);
         for &entity in &self.unplaced {
-            for tenant in &self.tenants {
-                let Some(spot) = live_spot(stage, tenant.block, entity, 0) else { continue };
-                let stays_home = stage.wanted.links().parent(spot) == Some(tenant.home)
-                    && self.slot_for(world, stage, entity).is_none();
-                if !stays_home {
+            for (tenant, &Tenant { block, home, .. }) in self.tenants.iter().enumerate() {
+                let Some(spot) = live_spot(stage, block, entity, 0) else { continue };
+                let group = stage.wanted.links().parent(spot);
+                if group != Some(home) || self.slot_for(world, stage, entity).is_some() {
                     stage.wanted.unlink(spot);
+                    self.unlinked.push(Unlinked { entity, tenant, spot });
                 }
             }
         }
+        self.unplaced.clear();
     }
 
     fn link_unplaced(&mut self, world: &World, stage: &mut Stage, faults: &mut Vec<Fault>) {
         let Some(nesting) = self.nesting else { return };
-        for &entity in &self.unplaced {
-            for (position, tenant) in self.tenants.iter().enumerate() {
-                let spot = live_spot(stage, tenant.block, entity, 0);
-                let Some(spot) = spot.filter(|&spot| stage.wanted.links().parent(spot).is_none()) else { continue };
-                if let Some(slot) = self.slot_for(world, stage, entity) {
-                    let siblings =
-                        std::iter::successors(Some(entity), |&sibling| (nesting.next_sibling)(world, sibling));
-                    let members =
-                        siblings.flat_map(|sibling| self.tenants.iter().map(move |tenant| (sibling, tenant.block)));
-                    stage.link_run(slot, members.skip(position), |stage, (sibling, block)| {
-                        live_spot(stage, block, sibling, 0)
-                    });
-                } else {
-                    stage.wanted.link(spot, tenant.home, None);
-                }
+        let is_linked = |stage: &Stage, spot| stage.wanted.links().parent(spot).is_some();
+        for &Unlinked { entity, tenant, spot } in &self.unlinked {
+            if is_linked(stage, spot) {
+                continue;
             }
+            let Some(slot) = self.slot_for(world, stage, entity) else {
+                stage.wanted.link(spot, self.tenants[tenant].home, None);
+                continue;
+            };
+            let hierarchy = (nesting.hierarchy)(world);
+            let next = |&(entity, tenant): &(Entity, usize)| match tenant + 1 {
+                next if next < self.tenants.len() => Some((entity, next)),
+                _ => Some((hierarchy.next_sibling(entity)?, 0)),
+            };
+            stage.link_run(slot, successors(Some((entity, tenant)), next), |stage, (entity, tenant)| {
+                live_spot(stage, self.tenants[tenant].block, entity, 0)
+            });
         }
         // What is left would be inside itself, and is tried again until the world breaks the cycle.
-        self.unplaced.retain(|&entity| {
-            let spots = self.tenants.iter().filter_map(|tenant| live_spot(stage, tenant.block, entity, 0));
-            let unlinked = spots.filter(|&spot| stage.wanted.links().parent(spot).is_none());
-            let known = faults.len();
-            faults
-                .extend(unlinked.map(|spot| stage.subject_at(stage.wanted.origin(spot)).fault(Problem::RelationCycle)));
-            faults.len() > known
-        });
+        for Unlinked { entity, spot, .. } in self.unlinked.drain(..).filter(|it| !is_linked(stage, it.spot)) {
+            faults.push(stage.subject_at(stage.wanted.origin(spot)).fault(Problem::RelationCycle));
+            self.unplaced.push(entity);
+        }
     }
 }

@@ -10,10 +10,18 @@ use crate::host::{Host, NodeId};
 pub(super) struct Newborn {
     /// Unsettled spots, whose place among their siblings is to be found.
     pub(super) tops: Vec<u32>,
-    /// Nodes with the parents that they are appended to. Those have only new children, so they need no search.
+    /// Nodes that need no search, each with the new parent that it is appended to.
     pub(super) inner: Vec<(NodeId, NodeId)>,
-    /// Spots to visit, each with its parent's node and whether it is inner.
-    stack: Vec<(u32, NodeId, bool)>,
+    levels: Vec<Level>,
+}
+
+/// The children of a new node that are yet to be visited.
+#[derive(Clone, Copy)]
+struct Level {
+    next: u32,
+    parent: NodeId,
+    /// No child so far is an older node, so they can be appended as they come.
+    is_inner: bool,
 }
 
 impl Stage {
@@ -23,8 +31,10 @@ impl Stage {
         courier: &mut Courier<H>,
         kind_of: impl Fn(u32, Origin) -> Option<&'k H::Kind>,
     ) {
-        // There are any only if a panic has cut a push short.
-        self.unsettle_newborn();
+        if !self.newborn.tops.is_empty() {
+            // A panic has cut a push short.
+            self.unsettle_newborn();
+        }
         self.wanted.forgive_refusals();
         if self.wanted.unsettled.is_empty() {
             return;
@@ -67,10 +77,13 @@ impl Stage {
     }
 
     /// Has the new nodes placed like any that moved, for when the tree has changed since their creation.
-    #[inline]
+    #[cold]
     fn unsettle_newborn(&mut self) {
         self.wanted.unsettled.append(&mut self.newborn.tops);
-        self.newborn.stack.drain(..).for_each(|(spot, ..)| self.wanted.unsettle(spot));
+        while let Some(level) = self.newborn.levels.pop() {
+            self.wanted.unsettle(level.next);
+            self.newborn.levels.extend(self.wanted.step::<true>(level.next).map(|next| Level { next, ..level }));
+        }
         let inner = self.newborn.inner.drain(..).filter_map(|(node, _)| self.nodes.spot_of(node));
         inner.for_each(|spot| self.wanted.unsettle(spot));
     }
@@ -105,11 +118,14 @@ impl Stage {
         courier: &mut Courier<H>,
         kind_of: &impl Fn(u32, Origin) -> Option<&'k H::Kind>,
     ) {
-        self.stack_children(top, node);
-        while let Some(&(spot, parent, is_inner)) = self.newborn.stack.last() {
+        self.descend(top, node);
+        while let Some(&Level { next: spot, parent, is_inner }) = self.newborn.levels.last() {
             let is_bare = self.wanted.node(spot).is_none();
-            let created = is_bare.then(|| self.create_node(spot, Some(parent), courier, kind_of)).flatten();
-            self.newborn.stack.pop();
+            let created = if is_bare { self.create_node(spot, Some(parent), courier, kind_of) } else { None };
+            self.newborn.levels.pop();
+            if let Some(next) = self.wanted.step::<true>(spot) {
+                self.newborn.levels.push(Level { next, parent, is_inner: is_inner && is_bare });
+            }
             let Some(node) = created else {
                 self.wanted.unsettle(spot);
                 continue;
@@ -120,20 +136,14 @@ impl Stage {
             } else {
                 self.newborn.tops.push(spot);
             }
-            self.stack_children(spot, node);
+            self.descend(spot, node);
         }
     }
 
-    #[inline]
-    fn stack_children(&mut self, spot: u32, node: NodeId) {
-        let (stack, mut all_new) = (&mut self.newborn.stack, true);
-        let first = stack.len();
-        for child in self.wanted.children::<false>(spot) {
-            all_new &= self.wanted.node(child).is_none();
-            stack.push((child, node, true));
-        }
-        if !all_new {
-            stack[first..].iter_mut().for_each(|(.., is_inner)| *is_inner = false);
+    #[inline(always)]
+    fn descend(&mut self, spot: u32, node: NodeId) {
+        if let Some(next) = self.wanted.first_child(spot) {
+            self.newborn.levels.push(Level { next, parent: node, is_inner: true });
         }
     }
 

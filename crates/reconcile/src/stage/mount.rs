@@ -111,7 +111,7 @@ impl Stage {
         self.retire(spot);
         self.wanted.unsettle(spot);
         self.scratch.clear();
-        self.scratch.extend(self.wanted.children::<true>(spot));
+        self.scratch.extend(self.wanted.children(spot));
         self.scratch.iter().for_each(|&child| self.wanted.unsettle(child));
     }
 

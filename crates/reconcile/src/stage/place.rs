@@ -26,8 +26,7 @@ impl Stage {
         while !self.wanted.unsettled.is_empty() {
             let before = self.wanted.unsettled.len();
             self.place_unsettled(courier);
-            let spots = &self.wanted.spots;
-            self.wanted.unsettled.retain(|&spot| spots[spot as usize].unsettled);
+            self.wanted.forget_settled();
             if self.wanted.unsettled.len() == before {
                 break;
             }

@@ -68,7 +68,7 @@ impl Stage {
         let end = self.extend_stretch::<true>(spot, margin, stretch);
         (0..).zip(&*stretch).for_each(|(rank, &member)| ranks[member as usize] = rank);
 
-        let first = start.or_else(|| self.wanted.children::<true>(parent).next());
+        let first = start.or_else(|| self.wanted.first_child(parent));
         let wanted =
             first.into_iter().flat_map(|first| std::iter::once(first).chain(self.wanted.siblings::<true>(first)));
         sequence.clear();

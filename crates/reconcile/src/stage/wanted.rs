@@ -161,6 +161,16 @@ impl Wanted {
         }
     }
 
+    /// Drops the spots that have been settled from the list of the unsettled.
+    pub(super) fn forget_settled(&mut self) {
+        let is_unsettled = |&spot: &u32| self.spots[spot as usize].unsettled;
+        if self.unsettled.iter().any(is_unsettled) {
+            self.unsettled.retain(is_unsettled)
+        } else {
+            self.unsettled.clear()
+        }
+    }
+
     /// Leaves a spot for the next push, since the host would not create or place it.
     #[cold]
     pub(super) fn refuse(&mut self, spot: u32) {
@@ -192,11 +202,15 @@ impl Wanted {
         self.links.ancestors(spot).find(|&above| self.role(above) == SpotRole::Node)
     }
 
-    /// The node spots just below, through any groups: in order, or in reverse.
-    #[inline]
-    pub(super) fn children<const IN_ORDER: bool>(&self, spot: u32) -> impl Iterator<Item = u32> {
-        let first = if IN_ORDER { self.links.first_child(spot) } else { self.links.last_child(spot) };
-        successors(first.and_then(|child| self.enter::<IN_ORDER>(child)), |&child| self.step::<IN_ORDER>(child))
+    /// The first node spot just below, through any groups.
+    #[inline(always)]
+    pub(super) fn first_child(&self, spot: u32) -> Option<u32> {
+        self.enter::<true>(self.links.first_child(spot)?)
+    }
+
+    /// The node spots just below, through any groups.
+    pub(super) fn children(&self, spot: u32) -> impl Iterator<Item = u32> {
+        successors(self.first_child(spot), |&child| self.step::<true>(child))
     }
 
     /// The later (or earlier) siblings that can serve as landmarks in the host, nearest first.
@@ -218,8 +232,9 @@ impl Wanted {
         self.spots[spot as usize].unsettled
     }
 
-    #[inline]
-    fn step<const LATER: bool>(&self, spot: u32) -> Option<u32> {
+    /// The next (or previous) node spot under the same node, through any groups.
+    #[inline(always)]
+    pub(super) fn step<const LATER: bool>(&self, spot: u32) -> Option<u32> {
         self.enter::<LATER>(self.beside::<LATER>(spot)?)
     }
 
