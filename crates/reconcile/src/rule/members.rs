@@ -83,7 +83,7 @@ impl Members {
             entities[coming].iter().for_each(|&entity| stage.blocks[self.block].prefetch_head(entity));
             for &entity in &entities[current] {
                 if !(self.selection.keeps_reissued_ids && world.contains(entity)) {
-                    let steady = stage.blocks[self.block].steady_row(entity);
+                    let steady = stage.blocks[self.block].steady(entity).map(|steady| steady.row);
                     self.orphans.extend(steady.or_else(|| Some(self.row_of(stage, entity)?.row)));
                     self.forgive(entity);
                 }

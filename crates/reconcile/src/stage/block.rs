@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mirrorset_ecs::Entity;
 use mirrorset_ecs::forest::Forest;
 
-use super::heads::{Heads, NO_ROW};
+use super::heads::{Heads, NO_ROW, Steady};
 use super::{Part, PartRole};
 use crate::per_row::PerRow;
 
@@ -85,7 +85,7 @@ pub(crate) struct Block {
     /// For each row of a nested block, the row that it is a branch or item of.
     pub(super) owners: PerRow<u32>,
     free: Vec<u32>,
-    heads: Heads,
+    pub(super) heads: Heads,
     items: PerRow<Option<Box<dyn Any>>>,
 }
 
@@ -125,16 +125,15 @@ impl Block {
         self.heads.prefetch(entity);
     }
 
-    /// An entity's row, if it is known to be its only one, live and not stale.
     #[inline]
-    pub(crate) fn steady_row(&self, entity: Entity) -> Option<u32> {
+    pub(crate) fn steady(&self, entity: Entity) -> Option<Steady> {
         self.heads.steady(entity)
     }
 
     #[inline]
     pub(crate) fn live_row(&self, entity: Entity) -> Option<u32> {
         let is_live = |&row: &u32| self.rows[row as usize].presence == Presence::Live;
-        self.steady_row(entity).or_else(|| self.rows_of(entity).find(is_live))
+        self.steady(entity).map(|steady| steady.row).or_else(|| self.rows_of(entity).find(is_live))
     }
 
     pub(crate) fn mounted_rows(&self) -> impl Iterator<Item = u32> {
@@ -178,7 +177,6 @@ impl Block {
                 .filter(|part| part.is_node())
                 .for_each(|part| part.nodes.resize(self.rows.len(), None));
         }
-        entities.last().into_iter().for_each(|&last| self.heads.cover(last));
         for (&entity, &index) in entities.iter().zip(&self.stale[mounted..]) {
             let next = self.heads.replace(entity, index);
             if let Some(following) = self.rows.get_mut(next as usize) {
@@ -210,7 +208,7 @@ impl Block {
             let row = &mut self.rows[index as usize];
             row.stale = false;
             if row.presence == Presence::Live && (row.previous, row.next) == (NO_ROW, NO_ROW) {
-                self.heads.mark_steady(row.entity);
+                self.heads.mark_steady(row.entity, Steady { row: index, root: self.parts[0].node(index) });
             }
         }
         self.items.reset(&self.vacated);

@@ -21,7 +21,7 @@ mod wanted;
 use std::any::Any;
 
 pub(crate) use block::{Block, BlockRole, Presence, RowId};
-pub(crate) use heads::NO_ROW;
+pub(crate) use heads::Steady;
 use mirrorset_ecs::Entity;
 pub(crate) use nodes::Nodes;
 pub(crate) use part::{Outlet, Part, PartRole};

@@ -119,7 +119,9 @@ impl Stage {
     pub(super) fn retire(&mut self, spot: u32) {
         if self.wanted.node(spot).is_some() {
             let origin = self.wanted.origin(spot);
-            self.retire_at(spot, origin, self.row(origin.row()).entity);
+            let entity = self.row(origin.row()).entity;
+            self.blocks[origin.block as usize].heads.unsteady(entity);
+            self.retire_at(spot, origin, entity);
         }
     }
 

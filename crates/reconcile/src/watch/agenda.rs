@@ -1,9 +1,10 @@
 use mirrorset_ecs::Entity;
 
 use super::{DueRows, Watch};
+use crate::ahead::{Batch, batches};
 use crate::host::NodeId;
 use crate::row_set::RowSet;
-use crate::stage::{Block, NO_ROW, Part, Presence};
+use crate::stage::{Block, Presence, Steady};
 
 /// One row that is due, with all that it takes to read its input and write its node.
 #[derive(Clone, Copy)]
@@ -17,21 +18,17 @@ pub(crate) struct Visit {
 
 impl Visit {
     #[inline]
-    fn to(row: u32, block: &Block, part: &Part) -> Self {
+    fn to(row: u32, block: &Block, part: u32) -> Self {
         let state = &block.rows[row as usize];
         let entity = if state.orphaned { Entity::DANGLING } else { state.entity };
-        Self { entity, row, node: part.node(row), is_live: state.presence == Presence::Live }
+        Self { entity, row, node: block.parts[part as usize].node(row), is_live: state.presence == Presence::Live }
     }
 }
 
 /// The visits that one binding or shaper must make. A view has one, which they take in turn.
-///
-/// Each lookup has a short loop of its own, in which its cache misses overlap.
 #[derive(Default)]
 pub(crate) struct Agenda {
     visits: Vec<Visit>,
-    /// The steady row of each entity that is due, or [`NO_ROW`].
-    rows: Vec<u32>,
     /// Empty between calls.
     listed: RowSet,
 }
@@ -39,7 +36,6 @@ pub(crate) struct Agenda {
 impl Agenda {
     /// Lists each due row once: those that the watch has heard of, then the block's stale rows.
     pub(crate) fn gather(&mut self, due: &mut DueRows, watch: &Watch, block: &Block, part: u32) -> &mut [Visit] {
-        let part = &block.parts[part as usize];
         self.visits.clear();
         due.taken = due.again.len();
         if block.stale.len() < block.rows.len() {
@@ -57,23 +53,24 @@ impl Agenda {
         &mut self.visits
     }
 
-    fn add_entities(&mut self, entities: &[Entity], block: &Block, part: &Part) {
-        self.rows.clear();
-        self.rows.extend(entities.iter().map(|&entity| block.steady_row(entity).unwrap_or(NO_ROW)));
-        // Values that were only written come first, and nearly all have steady rows.
-        let steady = self.rows.iter().position(|&row| row == NO_ROW).unwrap_or(entities.len());
-        let visit = |(&entity, &row): (&Entity, &u32)| Visit { entity, row, node: part.node(row), is_live: true };
-        self.visits.extend(entities.iter().zip(&self.rows[..steady]).map(visit));
-        for (position, entity) in entities.iter().enumerate().skip(steady) {
-            match self.rows[position] {
-                NO_ROW => self.add_unless_stale(block.rows_of(*entity), block, part),
-                row => self.visits.push(visit((entity, &row))),
+    fn add_entities(&mut self, entities: &[Entity], block: &Block, part: u32) {
+        for Batch { coming, current } in batches(entities.len()) {
+            entities[coming].iter().for_each(|&entity| block.prefetch_head(entity));
+            for &entity in &entities[current] {
+                match block.steady(entity) {
+                    Some(Steady { row, root }) => self.visits.push(Visit { entity, row, node: root, is_live: true }),
+                    None => self.add_unless_stale(block.rows_of(entity), block, part),
+                }
             }
+        }
+        if part != 0 {
+            let part = &block.parts[part as usize];
+            self.visits.iter_mut().for_each(|visit| visit.node = part.node(visit.row));
         }
     }
 
     #[inline]
-    fn add_unless_stale(&mut self, rows: impl Iterator<Item = u32>, block: &Block, part: &Part) {
+    fn add_unless_stale(&mut self, rows: impl Iterator<Item = u32>, block: &Block, part: u32) {
         for row in rows.filter(|&row| !block.rows[row as usize].stale) {
             self.visits.push(Visit::to(row, block, part));
         }
