@@ -122,8 +122,7 @@ impl Drafts {
     pub(super) fn writes(&self, draft: &Draft) -> impl Iterator<Item = (&Write, &str)> {
         let at = |write: Option<u32>| write.map(|write| &self.writes[write as usize]);
         std::iter::successors(at(draft.writes.first()), move |write| at(write.next))
-            // Indexing would add a kilobyte to every page, for the message of a panic that cannot happen.
-            .map(|write| (write, self.values.get(write.value.clone()).unwrap_or_default()))
+            .map(|write| (write, &self.values[write.value.clone()]))
     }
 
     pub(super) fn get(&self, draft: Option<u32>) -> Option<&Draft> {
