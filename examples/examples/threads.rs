@@ -99,7 +99,7 @@ fn main() -> Outcome<()> {
     drop(pools.remove(0));
     println!("After dropping the {} pool:\n{}", SPECIES[0], frame()?);
 
-    graph.close().iter().for_each(|refusal| eprintln!("{refusal}"));
+    graph.close().iter().for_each(|rejection| eprintln!("{rejection}"));
     println!("Peak use: {:?}", graph.peak());
     Ok(())
 }

@@ -1,6 +1,6 @@
 use crate::id::ObjectId;
 
-/// Why the graph refused a write or a read. The graph is as it was.
+/// Why the graph rejected a write or a read. The graph is as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GraphError {

@@ -36,7 +36,7 @@ mod error;
 mod numbers;
 
 mod nodes;
-mod refusal;
+mod rejection;
 
 mod mailbox;
 mod worker;
@@ -52,6 +52,6 @@ pub use error::GraphError;
 pub use graph::Graph;
 pub use id::{ObjectId, PoolId};
 pub use pool::{EntityPool, Pool};
-pub use refusal::{Refusal, Refusals};
+pub use rejection::{Rejection, Rejections};
 pub use usage::{Capacity, GraphStats};
 pub use writer::Writer;

@@ -6,7 +6,7 @@ use crate::children::Children;
 use crate::edit::Edit;
 use crate::error::GraphError;
 use crate::id::{ObjectId, PoolId};
-use crate::refusal::Refusals;
+use crate::rejection::Rejections;
 use crate::sync::{Closed, Loan, Queue, Receiver, Reply, Responder, Stock};
 use crate::usage::Capacity;
 
@@ -28,7 +28,7 @@ pub(crate) enum Question {
     Apply(Edit),
     Parent(ObjectId),
     Children(ObjectId),
-    Refusals,
+    Rejections,
 }
 
 #[derive(Debug)]
@@ -36,7 +36,7 @@ pub(crate) enum Answer {
     Done,
     Parent(Option<ObjectId>),
     Children(Children),
-    Refusals(Refusals),
+    Rejections(Rejections),
 }
 
 /// The sending side of a graph.
@@ -46,7 +46,7 @@ pub(crate) struct Mailbox {
     pub(crate) batches: Arc<Stock<Vec<Edit>>>,
     pub(crate) replies: Arc<Stock<Reply<Result<Answer, GraphError>>>>,
     /// The batched writes that the closed queue turned away.
-    too_late: Mutex<Refusals>,
+    too_late: Mutex<Rejections>,
 }
 
 impl Mailbox {
@@ -74,7 +74,7 @@ impl Mailbox {
         Err(GraphError::Closed)
     }
 
-    pub(crate) fn too_late(&self) -> MutexGuard<'_, Refusals> {
+    pub(crate) fn too_late(&self) -> MutexGuard<'_, Rejections> {
         self.too_late.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

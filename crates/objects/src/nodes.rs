@@ -89,7 +89,7 @@ impl Nodes {
     ///
     /// An edit loads a slot, and then the links of that slot's node. Taking each step for many edits
     /// at a time lets their cache misses overlap. Edits never change which node an object has.
-    pub(crate) fn apply_all(&mut self, edits: &[Edit], mut refuse: impl FnMut(Edit, GraphError)) {
+    pub(crate) fn apply_all(&mut self, edits: &[Edit], mut reject: impl FnMut(Edit, GraphError)) {
         let mut located = [[NO_NODE; 2]; LOOKAHEAD];
         for edits in edits.chunks(LOOKAHEAD) {
             let located = &mut located[..edits.len()];
@@ -99,7 +99,7 @@ impl Nodes {
             self.prefetch(located);
             for (&nodes, &edit) in located.iter().zip(edits) {
                 if let Err(cause) = self.apply_at(edit, nodes) {
-                    refuse(edit, cause);
+                    reject(edit, cause);
                 }
             }
         }

@@ -42,8 +42,8 @@ impl Default for Capacity {
 pub struct GraphStats {
     /// Edits that were accepted.
     pub applied: u64,
-    /// Edits that were refused while the graph was open.
-    pub refused: u64,
+    /// Edits that were rejected while the graph was open.
+    pub rejected: u64,
     /// Times that a sender slept because the queue was full or every batch was in use.
     pub stalls: u64,
     /// Times that the graph's thread woke from sleep.

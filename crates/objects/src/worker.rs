@@ -10,7 +10,7 @@ use crate::error::GraphError;
 use crate::id::ObjectId;
 use crate::mailbox::{Answer, Message, Question};
 use crate::nodes::Nodes;
-use crate::refusal::Refusals;
+use crate::rejection::Rejections;
 use crate::sync::{Receiver, Stock};
 use crate::usage::Capacity;
 
@@ -18,7 +18,7 @@ use crate::usage::Capacity;
 #[derive(Debug, Default)]
 pub(crate) struct Meters {
     pub(crate) applied: AtomicU64,
-    pub(crate) refused: AtomicU64,
+    pub(crate) rejected: AtomicU64,
     pub(crate) peak_objects: AtomicUsize,
     pub(crate) peak_children: AtomicUsize,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Meters {
 #[derive(Debug)]
 pub(crate) struct Worker {
     nodes: Nodes,
-    refusals: Refusals,
+    rejections: Rejections,
     pub(crate) child_lists: Arc<Stock<Vec<ObjectId>>>,
     pub(crate) meters: Arc<Meters>,
 }
@@ -35,14 +35,14 @@ impl Worker {
     pub(crate) fn new(capacity: Capacity) -> Self {
         Self {
             nodes: Nodes::with_capacity(capacity.objects),
-            refusals: Refusals::default(),
+            rejections: Rejections::default(),
             child_lists: Stock::new(capacity.child_lists, || Vec::with_capacity(capacity.children)),
             meters: Arc::default(),
         }
     }
 
-    /// Serves until the queue is closed and empty. Returns the refusals that nobody took.
-    pub(crate) fn run(mut self, messages: Receiver<Message>) -> Refusals {
+    /// Serves until the queue is closed and empty. Returns the rejections that nobody took.
+    pub(crate) fn run(mut self, messages: Receiver<Message>) -> Rejections {
         for message in messages {
             match message {
                 Message::Insert(object) => {
@@ -56,17 +56,17 @@ impl Worker {
                 Message::Ask(question, responder) => responder.answer(self.answer(question)),
             }
         }
-        self.refusals
+        self.rejections
     }
 
     fn apply_queued(&mut self, edits: &[Edit]) {
-        let mut refused = 0;
+        let mut rejected = 0;
         self.nodes.apply_all(edits, |edit, cause| {
-            self.refusals.record(edit, cause);
-            refused += 1;
+            self.rejections.record(edit, cause);
+            rejected += 1;
         });
-        add(&self.meters.applied, edits.len() as u64 - refused);
-        add(&self.meters.refused, refused);
+        add(&self.meters.applied, edits.len() as u64 - rejected);
+        add(&self.meters.rejected, rejected);
     }
 
     fn answer(&mut self, question: Question) -> Result<Answer, GraphError> {
@@ -74,12 +74,12 @@ impl Worker {
             Question::Sync => Ok(Answer::Done),
             Question::Apply(edit) => {
                 let outcome = self.nodes.apply(edit);
-                add(if outcome.is_ok() { &self.meters.applied } else { &self.meters.refused }, 1);
+                add(if outcome.is_ok() { &self.meters.applied } else { &self.meters.rejected }, 1);
                 outcome.map(|()| Answer::Done)
             }
             Question::Parent(child) => self.nodes.parent(child).map(Answer::Parent),
             Question::Children(parent) => self.list_children(parent).map(Answer::Children),
-            Question::Refusals => Ok(Answer::Refusals(std::mem::take(&mut self.refusals))),
+            Question::Rejections => Ok(Answer::Rejections(std::mem::take(&mut self.rejections))),
         }
     }
 

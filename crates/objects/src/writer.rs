@@ -98,7 +98,7 @@ impl Writer {
     ///
     /// # Errors
     ///
-    /// [`GraphError::Closed`]: none of the batch was applied, and [`Graph::take_refusals`] lists it.
+    /// [`GraphError::Closed`]: none of the batch was applied, and [`Graph::take_rejections`] lists it.
     pub fn flush(&mut self) -> Result<(), GraphError> {
         if self.edits.is_empty() { Ok(()) } else { self.graph.mailbox().send_batch(&mut self.edits) }
     }

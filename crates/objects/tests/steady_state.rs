@@ -30,7 +30,7 @@ fn play(capacity: Capacity) -> (Capacity, usize) {
         lists.extend(rooms.iter().map(|&room| graph.children(room).unwrap()));
         assert_eq!(lists[frame].len(), monsters.len() - 1);
         lists.clear();
-        assert!(graph.take_refusals().is_empty());
+        assert!(graph.take_rejections().is_empty());
     }
     let made = playing.change();
     (graph.peak(), made.allocations + made.reallocations)

@@ -1,6 +1,6 @@
 use std::thread;
 
-use mirrorset::objects::{Edit, GraphError, Refusals};
+use mirrorset::objects::{Edit, GraphError, Rejections};
 use mirrorset_tests::measure_allocations;
 
 use crate::{causes, chain, children, cramped_graph, graph_of, wait_until};
@@ -24,11 +24,11 @@ fn refusals_name_the_write_and_the_cause() {
     graph.remove_child(a, b).unwrap();
     graph.remove_parent(dead).unwrap();
     graph.remove_parent(b).unwrap();
-    let report: Vec<_> = graph.take_refusals().iter().map(ToString::to_string).collect();
+    let report: Vec<_> = graph.take_rejections().iter().map(ToString::to_string).collect();
     insta::assert_snapshot!(report.join("\n"), @"
-    `set_parent(0:0v1, 0:0v1)` was refused: object 0:0v1 cannot go under 0:0v1: it would be its own ancestor
-    `remove_child(0:0v1, 0:1v1)` was refused: object 0:1v1 is not a child of 0:0v1
-    `remove_parent(0:2v1)` was refused: object 0:2v1 is not alive
+    `set_parent(0:0v1, 0:0v1)` was rejected: object 0:0v1 cannot go under 0:0v1: it would be its own ancestor
+    `remove_child(0:0v1, 0:1v1)` was rejected: object 0:1v1 is not a child of 0:0v1
+    `remove_parent(0:2v1)` was rejected: object 0:2v1 is not alive
     ");
     assert_eq!(causes(&graph), []);
 }
@@ -45,10 +45,10 @@ fn awaited_write_reports_only_to_its_caller() {
 fn refusals_beyond_the_limit_are_counted() {
     let (graph, _pool, [a]) = graph_of();
     let mut writer = graph.writer();
-    (0..Refusals::LIMIT + 5).for_each(|_| writer.set_parent(a, a).unwrap());
+    (0..Rejections::LIMIT + 5).for_each(|_| writer.set_parent(a, a).unwrap());
     drop(writer);
-    let refusals = graph.take_refusals();
-    assert_eq!((refusals.len(), refusals.omitted()), (Refusals::LIMIT, 5));
+    let rejections = graph.take_rejections();
+    assert_eq!((rejections.len(), rejections.omitted()), (Rejections::LIMIT, 5));
 }
 
 #[test]

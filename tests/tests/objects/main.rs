@@ -26,7 +26,7 @@ fn cramped_graph() -> Graph {
     Graph::with_capacity(capacity).unwrap()
 }
 
-/// The top and bottom of a new chain. Linking the top under the bottom takes a long time to refuse.
+/// The top and bottom of a new chain. Linking the top under the bottom takes a long time to reject.
 fn chain(pool: &mut Pool<()>, depth: usize) -> (ObjectId, ObjectId) {
     let top = pool.insert(());
     let bottom = (1..depth).fold(top, |parent, _| {
@@ -42,7 +42,7 @@ fn children(graph: &Graph, parent: ObjectId) -> Vec<ObjectId> {
 }
 
 fn causes(graph: &Graph) -> Vec<GraphError> {
-    graph.take_refusals().iter().map(|refusal| refusal.cause).collect()
+    graph.take_rejections().iter().map(|rejection| rejection.cause).collect()
 }
 
 fn wait_until(mut condition: impl FnMut() -> bool) {

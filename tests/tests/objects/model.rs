@@ -62,7 +62,7 @@ proptest! {
         let mut pools = [graph.pool(), graph.pool()];
         let mut issued: Vec<_> = (0..12).map(|number| pools[number % 2].insert(())).collect();
         let mut model = Model { alive: issued.iter().copied().collect(), edges: Vec::new() };
-        let mut refused = Vec::new();
+        let mut rejected = Vec::new();
 
         for (action, a, b) in steps {
             let [child, parent] = [a, b].map(|age| issued[issued.len() - 1 - age]);
@@ -88,10 +88,10 @@ proptest! {
                 _ => Edit::SetParent { child, parent },
             };
             if action % 2 == 0 { graph.queue(edit) } else { graph.writer().queue(edit) }.unwrap();
-            refused.extend(model.apply(edit, child).err());
+            rejected.extend(model.apply(edit, child).err());
         }
 
-        prop_assert_eq!(causes(&graph), refused);
+        prop_assert_eq!(causes(&graph), rejected);
         for object in issued {
             prop_assert_eq!(graph.parent(object), model.parent(object));
             prop_assert_eq!(graph.children(object).map(|list| list.to_vec()), model.children(object));

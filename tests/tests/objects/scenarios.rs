@@ -103,5 +103,5 @@ fn shutdown_drains_the_queue() {
         let answer = reader.join().unwrap();
         assert!(answer == Ok(Some(parent)) || answer == Err(GraphError::Closed), "{answer:?}");
     });
-    assert_eq!((graph.stats().applied, graph.stats().refused), (20_000, 100));
+    assert_eq!((graph.stats().applied, graph.stats().rejected), (20_000, 100));
 }

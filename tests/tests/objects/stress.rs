@@ -81,9 +81,12 @@ fn sixteen_producers_lose_nothing_and_make_no_cycle() {
         resume.send(()).unwrap();
     });
 
-    let refusals = graph.take_refusals();
-    assert!(!refusals.is_empty() && refusals.iter().all(|refusal| matches!(refusal.cause, GraphError::Cycle { .. })));
-    assert_eq!(graph.stats().applied + refusals.len() as u64, 1_000_000);
+    let rejections = graph.take_rejections();
+    assert!(
+        !rejections.is_empty()
+            && rejections.iter().all(|rejection| matches!(rejection.cause, GraphError::Cycle { .. }))
+    );
+    assert_eq!(graph.stats().applied + rejections.len() as u64, 1_000_000);
     for producer in &producers {
         assert!(children(&graph, producer.hub) == producer.members, "producer {}", producer.number);
     }

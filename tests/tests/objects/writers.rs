@@ -42,7 +42,7 @@ fn flush_after_close_says_so() {
     let (graph, _pool, [child]) = graph_of();
     let mut writer = graph.writer();
     graph.close();
-    // More rounds than there are batches: a refused one must come back too.
+    // More rounds than there are batches: a rejected one must come back too.
     for _ in 0..100 {
         writer.remove_parent(child).unwrap();
         assert_eq!(writer.pending(), [Edit::RemoveParent { child }]);
@@ -60,10 +60,10 @@ fn a_batch_that_misses_the_close_is_listed_as_refused() {
 
     assert_eq!(flushed.flush(), Err(GraphError::Closed));
     drop((flushed, dropped));
-    let refused = Vec::from_iter(graph.take_refusals().iter().map(|refusal| (refusal.edit, refusal.cause)));
+    let rejected = Vec::from_iter(graph.take_rejections().iter().map(|rejection| (rejection.edit, rejection.cause)));
     let edits = [Edit::SetParent { child, parent }, Edit::RemoveParent { child }];
-    assert_eq!(refused, edits.map(|edit| (edit, GraphError::Closed)));
-    assert!(graph.take_refusals().is_empty());
+    assert_eq!(rejected, edits.map(|edit| (edit, GraphError::Closed)));
+    assert!(graph.take_rejections().is_empty());
 }
 
 #[test]
@@ -78,6 +78,6 @@ fn every_batched_write_is_applied_or_refused_when_a_close_races_it() {
         wait_until(|| graph.stats().applied > 0);
         let at_close = graph.close().len();
         let written: usize = writers.into_iter().map(|writer| writer.join().unwrap()).sum();
-        assert_eq!(graph.stats().applied as usize + at_close + graph.take_refusals().len(), written);
+        assert_eq!(graph.stats().applied as usize + at_close + graph.take_rejections().len(), written);
     });
 }

@@ -53,11 +53,11 @@ fn writes_and_reads() -> Outcome {
         Err(GraphError::NotAChild { parent: root, child: a })
     );
     graph.set_parent(root, c)?;
-    let refusals: Refusals = graph.take_refusals();
-    let [refusal @ Refusal { edit, cause, .. }] = refusals[..] else { panic!("{refusals:?}") };
+    let rejections: Rejections = graph.take_rejections();
+    let [rejection @ Rejection { edit, cause, .. }] = rejections[..] else { panic!("{rejections:?}") };
     assert_eq!(cause, GraphError::Cycle { child: root, parent: c });
-    assert_eq!(refusal.to_string(), format!("`{edit}` was refused: {cause}"));
-    assert_eq!((refusals.omitted(), Refusals::LIMIT), (0, 65_536));
+    assert_eq!(rejection.to_string(), format!("`{edit}` was rejected: {cause}"));
+    assert_eq!((rejections.omitted(), Rejections::LIMIT), (0, 65_536));
 
     assert!(graph.clone().close().is_empty() && graph.is_closed());
     assert_eq!(graph.wait_until_applied(), Err(GraphError::Closed));
@@ -81,8 +81,8 @@ fn batches_and_capacity() -> Outcome {
     writer.flush()?;
     graph.close();
 
-    let GraphStats { applied, refused, stalls, wake_ups, asleep, .. } = graph.stats();
-    assert!((applied, refused, stalls, asleep) == (5, 0, 0, false) && wake_ups < 100);
+    let GraphStats { applied, rejected, stalls, wake_ups, asleep, .. } = graph.stats();
+    assert!((applied, rejected, stalls, asleep) == (5, 0, 0, false) && wake_ups < 100);
     let Capacity { queue, batches, reads, objects, child_lists, children, .. } = graph.peak();
     assert!((1..=3).contains(&queue) && [batches, reads, objects, child_lists, children] == [1, 0, 2, 0, 0]);
     Ok(())

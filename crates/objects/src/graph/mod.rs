@@ -11,7 +11,7 @@ use std::{fmt, io, panic};
 use crate::id::ObjectId;
 use crate::mailbox::Mailbox;
 use crate::numbers::PoolNumbers;
-use crate::refusal::Refusals;
+use crate::rejection::Rejections;
 use crate::sync::Stock;
 use crate::usage::{Capacity, GraphStats};
 use crate::worker::{Meters, Worker};
@@ -35,7 +35,7 @@ use crate::worker::{Meters, Worker};
 /// graph.set_parent(ship, mast)?;
 ///
 /// assert_eq!(graph.parent(mast)?, Some(ship));
-/// assert_eq!(graph.take_refusals()[0].cause, GraphError::Cycle { child: ship, parent: mast });
+/// assert_eq!(graph.take_rejections()[0].cause, GraphError::Cycle { child: ship, parent: mast });
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
@@ -46,7 +46,7 @@ struct Shared {
     child_lists: Arc<Stock<Vec<ObjectId>>>,
     meters: Arc<Meters>,
     pool_numbers: Mutex<PoolNumbers>,
-    thread: Mutex<Option<JoinHandle<Refusals>>>,
+    thread: Mutex<Option<JoinHandle<Rejections>>>,
 }
 
 impl Graph {
@@ -94,7 +94,7 @@ impl Graph {
         let sleeps = mailbox.queue.receiver_sleeps();
         GraphStats {
             applied: meters.applied.load(Relaxed),
-            refused: meters.refused.load(Relaxed),
+            rejected: meters.rejected.load(Relaxed),
             stalls: mailbox.queue.sender_sleeps().begun + mailbox.batches.borrower_sleeps().begun,
             wake_ups: sleeps.ended,
             asleep: sleeps.begun > sleeps.ended,
@@ -102,15 +102,15 @@ impl Graph {
     }
 
     /// Closes the graph for every clone, and waits while all that was queued is applied and answered.
-    /// Returns the refusals that nobody has taken.
+    /// Returns the rejections that nobody has taken.
     ///
     /// Later writes and reads give [`GraphError::Closed`](crate::GraphError::Closed). Pools keep their objects.
-    /// What a [`Writer`](crate::Writer) still holds is refused when it is sent, and
-    /// [`Graph::take_refusals`] lists it.
-    pub fn close(&self) -> Refusals {
-        let mut refusals = self.0.close().unwrap_or_else(|bug| panic::resume_unwind(bug));
-        refusals.append(&mut self.mailbox().too_late());
-        refusals
+    /// What a [`Writer`](crate::Writer) still holds is rejected when it is sent, and
+    /// [`Graph::take_rejections`] lists it.
+    pub fn close(&self) -> Rejections {
+        let mut rejections = self.0.close().unwrap_or_else(|bug| panic::resume_unwind(bug));
+        rejections.append(&mut self.mailbox().too_late());
+        rejections
     }
 
     /// Whether [`Graph::close`] has been called.
@@ -129,11 +129,11 @@ impl Graph {
 }
 
 impl Shared {
-    fn close(&self) -> thread::Result<Refusals> {
+    fn close(&self) -> thread::Result<Rejections> {
         self.mailbox.queue.close();
         // Held through the join, so that a second caller also waits for the queue to drain.
         let mut thread = self.thread.lock().unwrap_or_else(PoisonError::into_inner);
-        thread.take().map_or_else(|| Ok(Refusals::default()), JoinHandle::join)
+        thread.take().map_or_else(|| Ok(Rejections::default()), JoinHandle::join)
     }
 }
 

@@ -3,7 +3,7 @@ use crate::children::Children;
 use crate::error::GraphError;
 use crate::id::ObjectId;
 use crate::mailbox::{Answer, Question};
-use crate::refusal::Refusals;
+use crate::rejection::Rejections;
 
 impl Graph {
     /// Whether the object is alive, in any pool, and the graph is open. It waits for the graph's
@@ -39,12 +39,12 @@ impl Graph {
         }
     }
 
-    /// The queued and batched writes, from every thread, that were refused since the last call. It waits
+    /// The queued and batched writes, from every thread, that were rejected since the last call. It waits
     /// until all that was queued earlier has been applied, and works on a closed graph too.
-    pub fn take_refusals(&self) -> Refusals {
-        match self.mailbox().ask(Question::Refusals) {
-            Ok(Answer::Refusals(refusals)) => refusals,
-            Ok(other) => unreachable!("{other:?} is not a list of refusals"),
+    pub fn take_rejections(&self) -> Rejections {
+        match self.mailbox().ask(Question::Rejections) {
+            Ok(Answer::Rejections(rejections)) => rejections,
+            Ok(other) => unreachable!("{other:?} is not a list of rejections"),
             Err(_closed) => self.close(),
         }
     }

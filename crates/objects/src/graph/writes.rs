@@ -5,11 +5,11 @@ use crate::id::ObjectId;
 use crate::mailbox::{Message, Question};
 
 impl Graph {
-    /// Queues a write, in constant time. If the graph refuses it, [`Graph::take_refusals`] says why.
+    /// Queues a write, in constant time. If the graph rejects it, [`Graph::take_rejections`] says why.
     ///
     /// # Errors
     ///
-    /// [`GraphError::Closed`]. After `Ok`, the write is applied or refused even if the graph closes.
+    /// [`GraphError::Closed`]. After `Ok`, the write is applied or rejected even if the graph closes.
     #[inline]
     pub fn queue(&self, edit: Edit) -> Result<(), GraphError> {
         self.mailbox().send(Message::Edit(edit))
@@ -19,12 +19,12 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// Why it was refused. That is not repeated by [`Graph::take_refusals`].
+    /// Why it was rejected. That is not repeated by [`Graph::take_rejections`].
     pub fn apply(&self, edit: Edit) -> Result<(), GraphError> {
         self.mailbox().ask(Question::Apply(edit)).map(drop)
     }
 
-    /// Queues making `child` the last child of `parent`, with its subtree. A cycle is refused.
+    /// Queues making `child` the last child of `parent`, with its subtree. A cycle is rejected.
     ///
     /// # Errors
     ///
@@ -44,7 +44,7 @@ impl Graph {
         self.set_parent(child, parent)
     }
 
-    /// Queues making `child` a root. It is refused if `child` is not under `parent` by then.
+    /// Queues making `child` a root. It is rejected if `child` is not under `parent` by then.
     ///
     /// # Errors
     ///
