@@ -99,6 +99,10 @@ impl Host for Toolkit {
         Ok(())
     }
 
+    fn prefetch(&self, node: NodeId) {
+        std::hint::black_box(self.widgets.get(node));
+    }
+
     fn wants_causes(&self) -> bool {
         true
     }
@@ -115,6 +119,10 @@ impl Set<Title> for Toolkit {
 
     fn clear(&mut self, node: NodeId, _: &Title) -> HostResult {
         self.widget(node).map(|widget| widget.title.clear())
+    }
+
+    fn held(&self, node: NodeId, _: &Title) -> Option<&String> {
+        Some(&self.widgets.get(node)?.title).filter(|title| !title.is_empty())
     }
 }
 
@@ -231,6 +239,7 @@ fn data_for_each_node() -> Outcome {
 
     let mut map = NodeMap::new();
     map.insert(child, 1);
+    map.prefetch(child);
     *map.get_mut(child).unwrap() += 1;
     assert!(map.contains(child) && map.len() == 1 && map.get(child) == Some(&2) && map.iter().eq([(child, &2)]));
     assert_eq!((map.remove(child), map.is_empty()), (Some(2), true));
