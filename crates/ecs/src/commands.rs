@@ -15,6 +15,8 @@ use crate::world::{World, WorldId};
 
 type Action = Box<dyn FnOnce(&mut World) -> Result<(), WorldError> + Send>;
 
+const WRONG_WORLD: Rejected = Rejected { command: "apply", cause: WorldError::WrongWorld };
+
 struct Command {
     name: &'static str,
     /// The id that this command brings to life, to be given back if it never runs.
@@ -23,6 +25,8 @@ struct Command {
 }
 
 /// A queue of changes to one world, for use while that world is borrowed.
+///
+/// Queueing a command takes constant time, and one allocation.
 ///
 /// ```
 /// use mirrorset_ecs::{ChildOf, Entity, World};
@@ -128,6 +132,14 @@ impl Commands {
         });
     }
 
+    /// Queues [`World::remove_resource`].
+    pub fn remove_resource<T: Component>(&mut self) {
+        self.run("remove_resource", |world| {
+            world.remove_resource::<T>();
+            Ok(())
+        });
+    }
+
     /// Queues an edit of a resource, which sees the edits queued before it. It is rejected if there is none by then.
     pub fn update_resource<T: Component>(&mut self, edit: impl FnOnce(&mut T) + Send + 'static) {
         self.run("update_resource", move |world| {
@@ -169,17 +181,23 @@ impl Commands {
     /// # Errors
     ///
     /// Lists the commands that were rejected; all others have run. With a world other than the one
-    /// that made the buffer, nothing runs and everything stays queued.
+    /// that made the buffer, nothing runs and everything stays queued. So does all that follows a
+    /// command which replaces the world.
     pub fn apply(&mut self, world: &mut World) -> Result<(), CommandError> {
-        if let Err(cause) = world.check_is(self.world) {
-            return Err(CommandError { rejected: vec![Rejected { command: "apply", cause }] });
+        if world.id() != self.world {
+            return Err(CommandError { rejected: vec![WRONG_WORLD] });
         }
         let (mut rejected, mut spawned) = (Vec::new(), 0);
-        while let Some(Command { name, reserved, action }) = self.queue.pop_front() {
+        // A command may replace the world, and ids that were reserved in one must never reach another.
+        while world.id() == self.world
+            && let Some(Command { name, reserved, action }) = self.queue.pop_front()
+        {
             spawned += usize::from(reserved.is_some());
             rejected.extend(action(world).err().map(|cause| Rejected { command: name, cause }));
         }
-        if spawned > 0 {
+        if world.id() != self.world {
+            rejected.extend((!self.is_empty()).then_some(WRONG_WORLD));
+        } else if spawned > 0 {
             world.allocator.stock_pool(spawned);
         }
         if rejected.is_empty() { Ok(()) } else { Err(CommandError { rejected }) }

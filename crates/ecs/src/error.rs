@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::entity::Entity;
 
-/// A change to a world that was refused. The world is as it was.
+/// A change to a world that was refused, and so has not been made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WorldError {

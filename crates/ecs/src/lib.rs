@@ -3,6 +3,8 @@
 //! Start at [`World`]. A component is any `Send + Sync + 'static` type. A [`Query`] joins
 //! components, a [`ChangeReader`] or [`DiffReader`] follows them, [`Commands`] queue changes for
 //! later, and a [`Relation`] links entities into ordered trees.
+//!
+//! A call takes constant time, amortised, unless its documentation gives another cost.
 
 // In layers: a module imports only from those above it.
 mod cache;
@@ -31,6 +33,7 @@ mod world;
 
 mod commands;
 mod reader;
+#[doc(hidden)]
 pub mod rewind;
 pub mod share;
 
@@ -41,13 +44,15 @@ pub use bundle::Bundle;
 pub use cache::prefetch;
 pub use change::{ChangeKind, Mut};
 pub use commands::{CommandError, Commands, Rejected};
-pub use entity::Entity;
+pub use entity::{Entity, ParseEntityError};
 pub use error::WorldError;
 pub use query::{
-    Access, AccessMode, Filtered, Has, Or, Parent, Query, QueryIter, ReadOnlyTerm, SliceTerm, Term, With, Without,
+    Access, AccessMode, Filtered, Has, Or, Parent, Query, QueryIter, QueryPart, ReadOnlyTerm, SliceTerm, Term, With,
+    Without,
 };
 pub use reader::{Change, ChangeReader, Diff, DiffReader, SourceReader};
 pub use registry::{Registration, Registry, RegistryError};
 pub use relation::{ChildOf, Hierarchy, OnDespawn, Relation};
+pub use rewind::error::RewindError;
 pub use storage::{Component, Source, SourceKind};
 pub use world::{World, WorldId};

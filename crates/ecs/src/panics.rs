@@ -26,8 +26,13 @@ impl DeferredPanic {
     fn hold(&mut self, panic: Box<dyn Any + Send>) {
         match self.0 {
             None => self.0 = Some(panic),
-            // A payload's `Drop` is user code too. Should it panic, that payload is leaked.
-            Some(_) => std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(panic)))),
+            Some(_) => {
+                // A payload's `Drop` is user code too, and may panic with another.
+                let mut payload = panic;
+                while let Err(next) = catch_unwind(AssertUnwindSafe(move || drop(payload))) {
+                    payload = next;
+                }
+            }
         }
     }
 }

@@ -26,7 +26,6 @@ use parking_lot::Mutex;
 use crate::change::{ChangeKind, Mut};
 use crate::entity::Entity;
 use crate::error::WorldError;
-pub use crate::query::QueryPart;
 use crate::query::{Access, AccessMode, Query, Term, check_terms};
 use crate::reader::{Change, ChangeReader, Diff, DiffReader, SourceReader};
 use crate::relation::{Hierarchy, Relation};
@@ -105,7 +104,7 @@ impl Lease<'_> {
     ///
     /// [`WorldError::AlreadyBorrowed`] if it is borrowed for writing.
     pub fn resource<T: Component>(&self) -> Result<Option<&T>, WorldError> {
-        Ok(self.reading(&[Source::resource::<T>()])?.resource())
+        Ok(self.reading(Source::resource::<T>())?.resource())
     }
 
     /// As [`World::resource_mut`].
@@ -128,19 +127,20 @@ impl Lease<'_> {
         self.shared.world.hierarchy::<R>()
     }
 
-    /// As [`ChangeReader::try_read`]. It reads `T` both as a component and as a resource.
+    /// As [`ChangeReader::try_read`].
     ///
     /// # Errors
     ///
-    /// [`WorldError::AlreadyBorrowed`] if `T` is borrowed for writing, or [`WorldError::WrongWorld`].
+    /// [`WorldError::AlreadyBorrowed`] if its source is borrowed for writing, or [`WorldError::WrongWorld`].
     pub fn changes<'a, T: Component>(
         &'a self,
         reader: &'a mut ChangeReader<T>,
-    ) -> Result<impl Iterator<Item = Change<'a, T>> + use<'a, T>, WorldError> {
-        reader.try_read(self.reading(&writable_sources::<T>())?)
+    ) -> Result<impl ExactSizeIterator<Item = Change<'a, T>> + use<'a, T>, WorldError> {
+        let world = self.reading(reader.source())?;
+        reader.try_read(world)
     }
 
-    /// As [`DiffReader::try_read`]. It reads `T` both as a component and as a resource.
+    /// As [`DiffReader::try_read`].
     ///
     /// # Errors
     ///
@@ -149,7 +149,8 @@ impl Lease<'_> {
         &'a self,
         reader: &'a mut DiffReader<T>,
     ) -> Result<impl Iterator<Item = Diff<'a, T>> + use<'a, T>, WorldError> {
-        reader.try_read(self.reading(&writable_sources::<T>())?)
+        let world = self.reading(reader.source())?;
+        reader.try_read(world)
     }
 
     /// As [`SourceReader::try_read`].
@@ -160,14 +161,14 @@ impl Lease<'_> {
     pub fn changed_entities<'a>(
         &'a self,
         reader: &'a mut SourceReader,
-    ) -> Result<impl Iterator<Item = (Entity, ChangeKind)> + use<'a>, WorldError> {
-        let world = self.reading(&[reader.source()])?;
+    ) -> Result<impl ExactSizeIterator<Item = (Entity, ChangeKind)> + use<'a>, WorldError> {
+        let world = self.reading(reader.source())?;
         reader.try_read(world)
     }
 
-    /// The world, for a call that touches the values of `sources` and no others.
-    fn reading(&self, sources: &[Source]) -> Result<&World, WorldError> {
-        self.claim(|visit| sources.iter().for_each(|&source| visit(Access::new(source, AccessMode::Read))))?;
+    /// The world, for a call that touches the values of `source` and no others.
+    fn reading(&self, source: Source) -> Result<&World, WorldError> {
+        self.claim(|visit| visit(Access::new(source, AccessMode::Read)))?;
         Ok(self.shared.world)
     }
 
@@ -196,9 +197,4 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         self.shared.ledger.lock().retain(|&(lease, _)| lease != self.number);
     }
-}
-
-/// Every column of `T`s that a lease can write. A relation's column is never among them.
-fn writable_sources<T: Component>() -> [Source; 2] {
-    [Source::component::<T>(), Source::resource::<T>()]
 }

@@ -104,13 +104,13 @@ impl Store {
     pub(crate) fn adopt_appended(&mut self, columns: &[usize], batch: Batch<'_>) {
         for &column in columns {
             let (rows, values) = self.table.columns[column].any_parts_mut();
-            values.note_added_from(rows.owners().len());
+            values.note_appended(rows.owners().len(), batch.entities.len());
             rows.extend(batch);
         }
-        for &column in columns {
-            if let Some(group) = self.table.columns[column].group
-                && self.groups.get(group).members[0] == column
-            {
+        for (position, &column) in columns.iter().enumerate() {
+            let group = self.table.columns[column].group;
+            let is_repeat = columns[..position].iter().any(|&earlier| self.table.columns[earlier].group == group);
+            if let Some(group) = group.filter(|_| !is_repeat) {
                 batch.entities.iter().for_each(|&entity| self.groups.admit(&mut self.table.columns, group, entity));
             }
         }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use mirrorset_ecs::rewind::RewindError;
+use mirrorset_ecs::RewindError;
 use mirrorset_ecs::{Entity, WorldError};
 use thiserror::Error;
 

@@ -163,7 +163,7 @@ impl Audit {
     fn check_each<E>(&mut self, world: &World, check: impl Fn(Source) -> Result<(), E>) -> Result<(), E> {
         for (position, (source, count)) in world.sources().enumerate() {
             if position == self.passed.len() {
-                self.passed.push(source.kind() == SourceKind::Entities || source == Source::resource::<Restored>());
+                self.passed.push(source == Source::resource::<Restored>());
             }
             if count > 0 && !self.passed[position] {
                 check(source)?;

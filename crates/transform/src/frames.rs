@@ -4,6 +4,9 @@ use mirrorset_ecs::{ChildOf, Entity, World};
 
 use crate::{GlobalTransform, Inherit, Transform};
 
+/// The relative error that a trip to world space and back may make.
+const NOISE: f32 = 4.0 * f32::EPSILON;
+
 /// What an entity's [`Transform`] is relative to, worked out from its ancestors.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -102,6 +105,3 @@ impl Frame {
         Some(local)
     }
 }
-
-/// The relative error that a trip to world space and back may make.
-const NOISE: f32 = 4.0 * f32::EPSILON;

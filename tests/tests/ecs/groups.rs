@@ -83,3 +83,28 @@ fn regrouping_rows_is_not_a_change() {
     world.remove::<Speed>(entities[0]);
     assert_eq!(changes(&mut reader, &world), [(entities[2], ChangeKind::Changed)]);
 }
+
+#[test]
+fn ungrouped_slices_are_refused_whatever_the_world_holds() {
+    let is_refused =
+        |world: &World| matches!(world.query::<(&Health, &Speed)>().into_slices(), Err(WorldError::NotAligned(_)));
+    let mut world = World::new();
+    assert!(is_refused(&world));
+    assert_eq!(world.query::<(Entity, &Health)>().into_slices(), Ok((&[][..], &[][..])));
+    let unit = world.spawn((Health(1),));
+    assert!(is_refused(&world));
+    world.insert(unit, (Speed(1),)).unwrap();
+    assert!(is_refused(&world));
+    world.clear();
+    assert!(is_refused(&world));
+}
+
+#[test]
+fn a_batch_of_any_one_member_completes_a_group() {
+    let mut world = World::new();
+    world.group::<(Health, Speed)>().unwrap();
+    let (healthy, fast) = (world.spawn((Health(1),)), world.spawn((Speed(2),)));
+    world.insert_batch([(healthy, (Speed(1),))]).unwrap();
+    world.insert_batch([(fast, (Frozen, Health(2)))]).unwrap();
+    assert_eq!(world.query::<(Entity, &Health, &Speed)>().into_slices().unwrap().0, [healthy, fast]);
+}

@@ -4,6 +4,7 @@ mod commands;
 mod entities;
 mod fixtures;
 mod groups;
+mod growth;
 mod model;
 mod panics;
 mod queries;

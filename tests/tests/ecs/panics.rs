@@ -118,6 +118,11 @@ const STEPS: &[fn(&mut Minefield)] = &[
     |field| field.world.query_mut::<&mut Bomb>().for_each(|mut bomb| *bomb.0 += 100),
     |field| field.world.despawn(field.units[2]).unwrap(),
     |field| drop(field.world.spawn_batch((30..33).inspect(|_| burn_fuse()).map(|n| (bomb(n), Health(n))))),
+    |field| {
+        let units = [1, 0, 3, 0].map(|unit| field.units[unit]).into_iter().inspect(|_| burn_fuse());
+        field.world.insert_batch(units.map(|unit| (unit, (bomb(40), Speed(1))))).unwrap();
+    },
+    |field| _ = field.world.remove_batch::<Bomb>(field.units[3..5].iter().copied().inspect(|_| burn_fuse())),
     Minefield::read_plain,
     |field| field.world.query_mut::<&mut Bomb>().into_slices().unwrap().iter_mut().for_each(|bomb| *bomb.0 += 1),
     |field| drop(field.world.diff_reader::<Bomb>()),
@@ -182,4 +187,42 @@ fn commands_after_a_panicking_one_stay_queued() {
     assert_eq!(panic_of(|| commands.apply(&mut world)), "boom");
     commands.apply(&mut world).unwrap();
     assert!(world.contains(later));
+}
+
+#[test]
+fn replace_finishes_whichever_drop_panics() {
+    for fuse in 0..3 {
+        let mut world = World::new();
+        let unit = world.spawn((bomb(0), [bomb(1)], Some(bomb(2)), Health(1)));
+        FUSE.set(Some(fuse));
+        assert_eq!(panic_of(|| world.replace(unit, (bomb(3), Speed(1)))), "boom");
+        assert_eq!((world.components_of(unit).count(), world.get(unit)), (2, Some(&Speed(1))));
+        assert_eq!((*world.get::<Bomb>(unit).unwrap().0, LIVE_BOMBS.get()), (3, 1));
+    }
+}
+
+#[test]
+fn a_batch_removal_stops_whole_at_a_panicking_drop() {
+    let mut world = World::new();
+    let units = world.spawn_batch((0..4).map(|n| (bomb(n),)));
+    FUSE.set(Some(1));
+    assert_eq!(panic_of(|| world.remove_batch::<Bomb>(units.clone())), "boom");
+    assert!(units.iter().map(|&unit| world.components_of(unit).count()).eq([0, 0, 1, 1]));
+    assert_eq!(sorted(world.query::<&Bomb>().iter().map(|bomb| *bomb.0)), [2, 3]);
+}
+
+#[test]
+fn despawn_finishes_when_a_second_panics_payload_panics_too() {
+    struct Thrower;
+    impl Drop for Thrower {
+        fn drop(&mut self) {
+            resume_unwind(Box::new(bomb(0)));
+        }
+    }
+
+    let mut world = World::new();
+    let unit = world.spawn((Thrower, Some(Thrower), Health(1)));
+    FUSE.set(Some(0));
+    assert!(catch_unwind(AssertUnwindSafe(|| world.despawn(unit))).unwrap_err().is::<Bomb>());
+    assert_eq!((world.len(), world.query::<&Health>().iter().count()), (0, 0));
 }

@@ -169,3 +169,52 @@ fn world_and_its_companions_cross_threads() {
     let work = move || commands.apply(&mut world).map(|()| reader.read(&world).count());
     assert_eq!(std::thread::spawn(work).join().unwrap(), Ok(1));
 }
+
+/// Otherwise the new world would issue a queued spawn's id again, and a query lend its row twice.
+#[test]
+fn commands_stop_when_one_replaces_the_world() {
+    let mut world = World::new();
+    let mut commands = world.commands();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    commands.run("reset", move |world| {
+        sender.send(std::mem::take(world)).unwrap();
+        Ok(())
+    });
+    let queued = commands.spawn((Health(1), Speed(1)));
+    assert_eq!(commands.apply(&mut world).unwrap_err().rejected[0].cause, WorldError::WrongWorld);
+
+    world.spawn_batch([(Health(2), Speed(2))]);
+    assert_eq!(world.query_mut::<(&mut Health, &mut Speed)>().into_iter().count(), 1);
+    let mut original = receiver.recv().unwrap();
+    commands.apply(&mut original).unwrap();
+    assert_eq!(original.get(queued), Some(&Health(1)));
+}
+
+#[test]
+fn guards_from_next_stay_valid_through_a_fold_of_the_rest() {
+    for (taken, is_read) in (0..7).flat_map(|taken| [(taken, false), (taken, true)]) {
+        let mut world = World::new();
+        world.group::<(Health, Speed)>().unwrap();
+        world.spawn_batch((0..70).map(|_| (Health(0), Speed(0))));
+        let mut reader = is_read.then(|| world.change_reader::<Speed>());
+        reader.iter_mut().for_each(|reader| drop(reader.read(&world)));
+
+        let mut rows = world.query_mut::<(&mut Health, &mut Speed)>().into_iter();
+        let mut held = Vec::from_iter(rows.by_ref().take(taken));
+        rows.for_each(|row| {
+            held.push(row);
+            held.iter_mut().for_each(|(health, speed)| (health.0, speed.0) = (health.0 + 1, speed.0 + 1));
+        });
+        let expected = (0..70).map(|row: usize| (70 - row.max(taken)) as u32).map(|n| (Health(n), Speed(n)));
+        assert!(world.query::<(&Health, &Speed)>().iter().map(|(&health, &speed)| (health, speed)).eq(expected));
+        reader.iter_mut().for_each(|reader| assert_eq!(reader.read(&world).len(), 70));
+    }
+}
+
+#[test]
+fn a_reader_coerced_to_a_supertype_reaches_no_values() {
+    let mut world = World::new();
+    world.spawn(((|_| ()) as fn(&u8),));
+    let mut coerced: ChangeReader<fn(&'static u8)> = world.change_reader::<fn(&u8)>();
+    assert_eq!(panic_of(|| coerced.read(&world).count()), "a column holds the type that its source names");
+}

@@ -68,7 +68,7 @@ fn a_small_file_cannot_demand_much_memory() {
         let text = format!(r#"{{"format": "mirrorset-world", "version": 1, "entities": {{"{id}": {{"health": 1}}}}}}"#);
         let memory = measure_allocations(|| {
             let world = open(&text).unwrap();
-            assert_eq!((world.len(), world.contains(Entity::parse(id).unwrap())), (1, keeps_it));
+            assert_eq!((world.len(), world.contains(id.parse::<Entity>().unwrap())), (1, keeps_it));
         });
         assert!(memory.bytes_max < 2 << 20, "{memory:?}");
     }

@@ -167,7 +167,7 @@ const VERSION_1: &str = include_str!("delta_version_1.json");
 fn the_version_1_delta_applies() {
     let (mut world, mut replica) = (World::new(), Replica::new());
     replica.apply(&mut world, &registry(), &serde_json::from_str(VERSION_1).unwrap()).unwrap();
-    let [base, scout] = ["0v1", "1v1"].map(|id| replica.local(Entity::parse(id).unwrap()).unwrap());
+    let [base, scout] = ["0v1", "1v1"].map(|id| replica.local(id.parse::<Entity>().unwrap()).unwrap());
     assert_eq!((world.get(base), world.get(scout)), (Some(&Health(7)), Some(&Target(base))));
     assert_eq!((world.resource(), children(&world, base)), (Some(&Score(42)), vec![scout]));
 

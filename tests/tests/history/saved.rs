@@ -39,7 +39,7 @@ pub fn json(world: &World) -> String {
 }
 
 fn id(text: &str) -> Entity {
-    Entity::parse(text).unwrap()
+    text.parse().unwrap()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use mirrorset::ecs::RewindError;
 use mirrorset::ecs::Source;
-use mirrorset::ecs::rewind::RewindError;
 use mirrorset::history::*;
 use mirrorset::prelude::*;
 

@@ -1,4 +1,4 @@
-use mirrorset::ecs::rewind::RewindError;
+use mirrorset::ecs::RewindError;
 use mirrorset::history::*;
 use mirrorset::prelude::*;
 

@@ -87,8 +87,8 @@ fn links_and_floats_survive_wherever_they_are() {
         threat: HashMap<Entity, Vec<Option<Entity>>>,
     }
 
-    let plan = |id| {
-        let id = Entity::parse(id).unwrap();
+    let plan = |id: &str| {
+        let id = id.parse::<Entity>().unwrap();
         Plan { order: Order::Chase { prey: id, range: f32::INFINITY }, threat: [(id, vec![Some(id), None])].into() }
     };
     assert_eq!(reload(plan("0v1")), plan("1v1"));

@@ -1,7 +1,9 @@
 //! Every public item, used as a user would, so that a break in the API fails to compile.
 
+mod ecs;
 mod history;
 mod objects;
 mod reconcile;
 mod scene;
 mod schedule;
+mod transform;

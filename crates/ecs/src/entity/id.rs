@@ -1,10 +1,12 @@
+use std::error::Error;
 use std::fmt;
 use std::num::{NonZeroU32, NonZeroU64};
+use std::str::FromStr;
 
 /// The id of one entity: a slot and the generation of that slot's owner, in 8 bytes.
 ///
-/// An id is never issued twice, so a stale one reaches nothing. Only a [restore](crate::rewind) takes
-/// ids back. Ids order by slot, then generation.
+/// An id is never issued twice, so a stale one reaches nothing. Only restoring a snapshot or a
+/// checkpoint takes ids back. Ids order by slot, then generation, and print and parse as `12v1`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity(NonZeroU64);
 
@@ -41,15 +43,6 @@ impl Entity {
         if self.generation() == u32::MAX { None } else { NonZeroU64::new(self.0.get() + 1).map(Self) }
     }
 
-    /// The id that prints as `text`, such as `12v1`.
-    pub fn parse(text: &str) -> Option<Self> {
-        if text == "dangling" {
-            return Some(Self::DANGLING);
-        }
-        let (index, generation) = text.split_once('v')?;
-        Some(Self::new(index.parse().ok()?, generation.parse().ok()?))
-    }
-
     /// The id as a number, which [`Entity::from_bits`] turns back.
     #[inline]
     pub const fn to_bits(self) -> u64 {
@@ -79,57 +72,28 @@ impl fmt::Display for Entity {
     }
 }
 
-/// An id is its printed form in readable formats, and its bits in the others.
-#[cfg(feature = "serde")]
-mod serde_impls {
-    use std::fmt;
+impl FromStr for Entity {
+    type Err = ParseEntityError;
 
-    use serde::de::{Error, Unexpected, Visitor};
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::Entity;
-
-    impl Entity {
-        /// The name of the newtype struct that an id serialises as, by which a format can tell links
-        /// from other text.
-        pub const SERDE_NAME: &str = "MirrorsetEntity";
-    }
-
-    impl Serialize for Entity {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            if serializer.is_human_readable() {
-                serializer.serialize_newtype_struct(Self::SERDE_NAME, &self.to_string())
-            } else {
-                serializer.serialize_newtype_struct(Self::SERDE_NAME, &self.to_bits())
-            }
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text == "dangling" {
+            return Ok(Self::DANGLING);
         }
-    }
-
-    impl<'de> Deserialize<'de> for Entity {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            deserializer.deserialize_newtype_struct(Self::SERDE_NAME, IdVisitor)
-        }
-    }
-
-    struct IdVisitor;
-
-    impl<'de> Visitor<'de> for IdVisitor {
-        type Value = Entity;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an entity id such as \"12v1\"")
-        }
-
-        fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Entity, D::Error> {
-            if inner.is_human_readable() { inner.deserialize_any(self) } else { inner.deserialize_u64(self) }
-        }
-
-        fn visit_str<E: Error>(self, text: &str) -> Result<Entity, E> {
-            Entity::parse(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
-        }
-
-        fn visit_u64<E: Error>(self, bits: u64) -> Result<Entity, E> {
-            Entity::from_bits(bits).ok_or_else(|| E::invalid_value(Unexpected::Unsigned(bits), &self))
-        }
+        let (index, generation) = text.split_once('v').ok_or(ParseEntityError)?;
+        let numbers = index.parse().ok().zip(generation.parse().ok());
+        numbers.map(|(index, generation)| Self::new(index, generation)).ok_or(ParseEntityError)
     }
 }
+
+/// Text that no [`Entity`] prints as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParseEntityError;
+
+impl fmt::Display for ParseEntityError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("expected an entity id such as \"12v1\"")
+    }
+}
+
+impl Error for ParseEntityError {}

@@ -7,10 +7,12 @@ mod lineage;
 mod overflow;
 mod pool;
 mod records;
+#[cfg(feature = "serde")]
+mod serde;
 
 pub(crate) use allocator::{Allocator, Keep, Reserves};
 pub(crate) use batch::Batch;
-pub use id::Entity;
+pub use id::{Entity, ParseEntityError};
 pub(crate) use lineage::Lineage;
 pub use lineage::Timeline;
 pub(crate) use overflow::BAND_COLUMNS;

@@ -98,12 +98,13 @@ impl<'w, Q: Term> Query<'w, Q> {
         Query { store: self.store, state: (self.state, unsafe { Without::<T>::borrow(self.store) }) }
     }
 
-    /// All matches as parallel slices. Every row of a `&mut` term counts as written, at once.
+    /// All matches as parallel slices. Every row of a `&mut` term counts as written, at once, which
+    /// costs a step for every 64 rows if the column has a reader, and a clone of each for a diff reader.
     ///
     /// # Errors
     ///
     /// [`WorldError::NotAligned`] unless the query names one component, or exactly those of a
-    /// [group](crate::World::group).
+    /// [group](crate::World::group). What the world holds makes no difference.
     #[inline]
     pub fn into_slices(mut self) -> Result<Q::Slices<'w>, WorldError>
     where
@@ -111,13 +112,16 @@ impl<'w, Q: Term> Query<'w, Q> {
     {
         let plan = Plan::new::<Q>(self.store, &mut self.state);
         let entities = plan.candidates.ok_or(WorldError::NotAligned(type_name::<Q>()))?;
-        let mut stray = None;
-        // A column that does not exist leaves no candidates, and empty slices line up with anything.
+        let (mut first, mut is_single, mut stray) = (None, true, None);
+        Q::visit_access(&mut |access| is_single &= *first.get_or_insert(access.source) == access.source);
         Q::visit_required(&mut self.state, &mut |cursor| {
-            stray = stray.or(cursor.column.filter(|_| !cursor.aligned && !entities.is_empty()));
+            // A single column is unaligned only if it does not exist, and then there are no candidates.
+            if !cursor.aligned && !is_single {
+                stray.get_or_insert_with(|| cursor.column.map_or(type_name::<Q>(), |column| column.source.type_name()));
+            }
         });
         match stray {
-            Some(column) => Err(WorldError::NotAligned(column.source.type_name())),
+            Some(name) => Err(WorldError::NotAligned(name)),
             // SAFETY: every required column starts with `entities`, and the query is used up.
             None => Ok(unsafe { Q::slices(&self.state, entities) }),
         }

@@ -119,6 +119,10 @@ pub trait VisitWriting {
 pub trait ReadsOnly: Fetch {}
 
 /// Seals [`SliceTerm`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read as slices",
+    note = "only `Entity`, `&T`, `&mut T` and tuples of them can"
+)]
 pub trait FetchSlices: Fetch {
     /// What the term yields for all its matches.
     type Slices<'a>;

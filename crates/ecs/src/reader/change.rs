@@ -22,6 +22,14 @@ pub struct Change<'w, T> {
     pub new: Option<&'w T>,
 }
 
+impl<T> Clone for Change<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Change<'_, T> {}
+
 /// Follows the changes to `T`, from a position of its own.
 ///
 /// The first read gives all that exists. Each later one gives one [`Change`] for each entity that
@@ -67,6 +75,11 @@ impl World {
 impl<T: Component> ChangeReader<T> {
     fn new(world: &mut World, source: Source) -> Self {
         Self { untyped: world.source_reader(source), values: PhantomData }
+    }
+
+    /// What this reader follows.
+    pub fn source(&self) -> Source {
+        self.untyped.source()
     }
 
     /// The changes since the last read, removals first. They all count as read, even if the iterator is dropped.

@@ -8,7 +8,7 @@ use crate::storage::{Component, Source};
 use crate::world::World;
 
 /// One entity's `T` before and after, from a [`DiffReader`]. At least one side is present.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diff<'w, T> {
     /// Whose it is.
@@ -60,6 +60,11 @@ impl<T: Component + Clone> DiffReader<T> {
             values.tracker_or_start().subscribe_with_values(rows)
         });
         Self { position, scratch: Unread::default(), records: Vec::new() }
+    }
+
+    /// What this reader follows.
+    pub fn source(&self) -> Source {
+        self.position.source
     }
 
     /// The diffs since the last read. They all count as read, even if the iterator is dropped.

@@ -1,8 +1,8 @@
-use super::position::Position;
+use super::position::{Position, expect_own_world};
 use crate::change::{ChangeKind, Owners, Unread, UnreadIter};
 use crate::entity::Entity;
 use crate::error::WorldError;
-use crate::storage::{Column, Source};
+use crate::storage::{Column, Source, SourceKind};
 use crate::world::World;
 
 /// Follows which entities changed in a [`Source`] whose type is not known until run time.
@@ -25,10 +25,10 @@ impl World {
     /// one is, a reader that has not yet seen it go gets a removal and an addition, not a change.
     ///
     /// Whatever rewinds the allocator calls this. It costs the changes that are still unread.
-    pub fn sever_ids(&mut self, is_severed: impl Fn(Entity) -> bool) {
+    pub(crate) fn sever_ids(&mut self, is_severed: impl Fn(Entity) -> bool) {
         self.census.sever(&self.store.records, &is_severed);
         let columns = self.store.table.columns.iter_mut();
-        for column in columns.filter(|column| column.source.kind() != crate::SourceKind::Resource) {
+        for column in columns.filter(|column| column.source.kind() != SourceKind::Resource) {
             let (rows, values) = column.any_parts_mut();
             values.sever(rows, &is_severed);
         }
@@ -44,6 +44,20 @@ impl SourceReader {
     /// The net change of each entity since the last read, removals first.
     ///
     /// If nothing has borrowed the source for writing since then, this takes no lock.
+    ///
+    /// # Panics
+    ///
+    /// For a world other than the one that made the reader. See [`SourceReader::try_read`].
+    #[inline]
+    #[track_caller]
+    pub fn read<'a>(
+        &'a mut self,
+        world: &'a World,
+    ) -> impl ExactSizeIterator<Item = (Entity, ChangeKind)> + Clone + use<'a> {
+        expect_own_world(self.try_read(world))
+    }
+
+    /// As [`SourceReader::read`].
     ///
     /// # Errors
     ///

@@ -9,7 +9,7 @@ pub enum RewindError {
     IdsReserved,
     /// The world is not the one that was being followed, or something else has restored it since.
     OtherTimeline,
-    /// Another [`IdKeeper`](super::IdKeeper) of this world is open.
+    /// Another undo history has a transaction open on this world.
     AlreadyKeeping,
 }
 

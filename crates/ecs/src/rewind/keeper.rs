@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::RewindError;
+use super::error::RewindError;
 use crate::entity::{Entity, Keep};
 use crate::world::World;
 

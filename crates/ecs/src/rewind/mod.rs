@@ -1,12 +1,13 @@
 //! What snapshots, undo and saved worlds need of a world: its ids and the order of its rows.
 //!
-//! Programs use these through `mirrorset-history`, which adds the values and the links.
+//! This is for Mirrorset's own crates, and may change in any release. Programs use it through
+//! `mirrorset-history`, which adds the values and the links.
 //!
 //! A *restore* ([`Outline::restore`], [`Trail::rewind`]) takes ids back, so that a replay gets the
 //! same ones. Readers see a reissued id as a removal and an addition. An [`IdKeeper`] takes none back:
 //! it keeps slots vacant, so that their entities can return.
 
-mod error;
+pub(crate) mod error;
 mod keeper;
 mod order;
 mod outline;
@@ -16,7 +17,6 @@ mod restored;
 mod shadow;
 mod trail;
 
-pub use error::RewindError;
 pub use keeper::IdKeeper;
 pub use outline::Outline;
 pub use restored::Restored;

@@ -1,5 +1,6 @@
+use super::Restored;
+use super::error::RewindError;
 use super::order::{Seat, arrange, is_ordered};
-use super::{Restored, RewindError};
 use crate::entity::{Entity, Lineage, Reserves};
 use crate::panics::DeferredPanic;
 use crate::storage::Source;

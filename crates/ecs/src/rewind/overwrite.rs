@@ -5,7 +5,8 @@ use crate::world::World;
 impl World {
     /// Gives each entity its `T`, or removes it for `None`, in order. Dead entities are passed over.
     ///
-    /// This is faster than [`World::components_mut`] where most of them have a `T` already.
+    /// This is faster than [`World::insert_batch`] where most of them have a `T` already.
+    #[doc(hidden)]
     pub fn put_back<T: Component>(&mut self, values: impl IntoIterator<Item = (Entity, Option<T>)>) {
         let column = self.store.table.position_or_add(Source::component::<T>());
         self.store.table.columns[column].parts_mut::<T>().1.shed_idle_tracker();

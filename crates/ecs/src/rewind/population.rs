@@ -8,11 +8,13 @@ use crate::world::World;
 
 impl World {
     /// The present timeline. While it stays the same, no id has been taken back.
+    #[doc(hidden)]
     pub fn timeline(&self) -> Timeline {
         self.lineage.present()
     }
 
     /// Whether this world has never issued an id.
+    #[doc(hidden)]
     pub fn is_unused(&self) -> bool {
         self.allocator.pool().slots() == 0
     }
@@ -21,6 +23,7 @@ impl World {
     /// the world [is unused](World::is_unused) and the ids are in rising slots.
     ///
     /// Time and memory follow the highest slot, so check ids that come from a file.
+    #[doc(hidden)]
     pub fn spawn_exactly(&mut self, ids: &[Entity]) -> bool {
         let rising = ids.is_sorted_by(|a, b| a.index() < b.index());
         let valid = rising && ids.last().is_none_or(|last| last.index() < Entity::DANGLING.index());
@@ -36,6 +39,7 @@ impl World {
     /// # Errors
     ///
     /// What `prepare` returns. The ids then go to the next spawns, so it must keep none of them.
+    #[doc(hidden)]
     pub fn spawn_prepared<T, E>(
         &mut self,
         count: usize,
@@ -55,6 +59,7 @@ impl World {
     /// # Panics
     ///
     /// As [`World::despawn`].
+    #[doc(hidden)]
     pub fn despawn_alone(&mut self, entity: Entity) {
         if self.contains(entity) {
             self.orphan_children(entity);

@@ -11,6 +11,7 @@ impl World {
     ///
     /// A rewind to a checkpoint does not count: it corrects the recent past, and a replay leads back
     /// to the present, where a snapshot replaces the present.
+    #[doc(hidden)]
     pub fn last_restore(&self) -> Option<Timeline> {
         self.resource::<Restored>().map(|restored| restored.0)
     }

@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use super::RewindError;
+use super::error::RewindError;
 use super::order::{Seat, arrange, is_ordered};
 use super::shadow::{Report, Shadows};
 use crate::change::ChangeKind;
@@ -179,6 +179,6 @@ impl Trail {
     }
 
     fn read_census<'a>(&'a mut self, world: &'a World) -> impl Iterator<Item = (Entity, ChangeKind)> {
-        self.census.try_read(world).expect("a timeline belongs to one world")
+        self.census.read(world)
     }
 }

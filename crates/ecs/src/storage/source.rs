@@ -83,7 +83,7 @@ impl Source {
         Self::new::<EntitiesKey, Entity, ()>(SourceKind::Entities)
     }
 
-    /// Which of the four this is.
+    /// What sort of thing it names.
     pub fn kind(&self) -> SourceKind {
         self.kind
     }

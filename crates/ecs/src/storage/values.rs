@@ -64,7 +64,7 @@ impl<T> Values<T> {
         }
     }
 
-    /// The values, past their tracker: a batch that appends must call [`AnyValues::note_added_from`].
+    /// The values, past their tracker: a batch that appends must call [`AnyValues::note_appended`].
     #[inline]
     pub(crate) fn items_untracked(&mut self) -> &mut Vec<T> {
         &mut self.items
@@ -97,7 +97,7 @@ pub(crate) trait AnyValues {
     fn swap(&mut self, a: usize, b: usize);
     /// Removes the owner's row, if it has one. Runs the value's `Drop` last, so that a panic there finds the column whole.
     fn discard(&mut self, rows: &mut Rows, owner: Entity);
-    fn note_added_from(&mut self, start: usize);
+    fn note_appended(&mut self, start: usize, count: usize);
     fn subscribe(&mut self) -> Subscription;
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread);
     fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool);
@@ -119,7 +119,9 @@ impl<T: Send + 'static> AnyValues for Values<T> {
         }
     }
 
-    fn note_added_from(&mut self, start: usize) {
+    fn note_appended(&mut self, start: usize, count: usize) {
+        // Queries index the values by row, unchecked.
+        assert!(self.items.len() == start + count, "a batch appends one value for each entity");
         if let Some(tracker) = &mut self.tracker {
             tracker.journal_mut().note_all_added(start..self.items.len());
         }

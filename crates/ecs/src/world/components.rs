@@ -49,7 +49,7 @@ impl World {
         Ok(())
     }
 
-    /// Makes a tuple an entity's only components. Its id and relations stay.
+    /// Makes a tuple an entity's only components. Its id and relations stay. Costs the old and the new.
     ///
     /// # Errors
     ///

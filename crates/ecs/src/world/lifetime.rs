@@ -49,6 +49,7 @@ impl World {
     }
 
     /// Despawns every entity. Resources, groups and readers stay, and readers see the removals.
+    /// Costs what is removed, and a pass over [`World::entities`].
     ///
     /// # Panics
     ///

@@ -85,7 +85,7 @@ impl World {
         self.store.records.contains(entity)
     }
 
-    /// Every living entity, in id order.
+    /// Every living entity, in id order. Costs the most that have been alive at once.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.store.records.iter()
     }

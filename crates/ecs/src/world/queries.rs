@@ -38,8 +38,8 @@ impl World {
     /// Keeps the components of the tuple `B` side by side for the entities that have them all.
     ///
     /// A query that requires them all then needs no lookups, and can give slices. Adding or removing
-    /// one of them costs a swap in each column. Only speed and iteration order change. Asking for
-    /// the same group again does nothing.
+    /// one of them costs a swap in each column. Only speed and iteration order change. Making the
+    /// group costs the length of one column, and asking for it again does nothing.
     ///
     /// # Errors
     ///

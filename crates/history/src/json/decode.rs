@@ -45,7 +45,7 @@ impl<'de> Decoder<'de> {
         match (name, content) {
             (tag::SOME, _) => visitor.visit_some(self.at(content)),
             (tag::ENTITY, Value::Text(id)) => {
-                visitor.visit_string((self.map_link)(Entity::parse(id).ok_or_else(invalid)?).to_string())
+                visitor.visit_string((self.map_link)(id.parse().map_err(|_| invalid())?).to_string())
             }
             (tag::FLOAT, Value::Text(text)) => visitor.visit_f64(float::parse(text).ok_or_else(invalid)?),
             (tag::INT, Value::Text(digits)) => match digits.parse() {

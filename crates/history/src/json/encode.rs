@@ -129,7 +129,7 @@ impl<'a> Serializer for Encoder<'a> {
         let value = value.serialize(self)?;
         if name == Entity::SERDE_NAME
             && let Value::Text(id) = &value
-            && let Some(target) = Entity::parse(id)
+            && let Ok(target) = id.parse::<Entity>()
         {
             return Ok(Value::tagged(tag::ENTITY, Value::Text((self.map_link)(target).to_string())));
         }

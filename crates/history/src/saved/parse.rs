@@ -144,6 +144,6 @@ fn entities(section: Named) -> Result<(Vec<Entity>, Vec<Named>), DataError> {
 }
 
 fn id(text: &str) -> Result<Entity, DataError> {
-    let id = Entity::parse(text).filter(|&id| id != Entity::DANGLING);
+    let id = text.parse::<Entity>().ok().filter(|&id| id != Entity::DANGLING);
     id.ok_or_else(|| malformed!("{text:?} is not an entity id, which looks like \"12v1\""))
 }

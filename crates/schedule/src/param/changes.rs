@@ -48,9 +48,7 @@ macro_rules! impl_reader_param {
             type Item<'a> = $Param<'a, T>;
 
             fn declare(footprint: &mut Footprint) {
-                // A lease borrows both for a reader of `T`.
                 footprint.hold(Source::component::<T>(), AccessMode::Read);
-                footprint.hold(Source::resource::<T>(), AccessMode::Read);
             }
 
             fn init(world: &mut World) -> Self::State {
