@@ -37,8 +37,7 @@ struct Outliers {
 }
 
 impl Outliers {
-    /// Inlined, since a call would cost the loop around it its registers, even if never made.
-    #[inline]
+    #[inline(never)]
     fn find(&self, entity: Entity) -> Option<usize> {
         self.slots.get(&entity.index())?.row_of(entity)
     }
@@ -74,6 +73,17 @@ pub(crate) struct RowFinder<'a> {
 }
 
 impl RowFinder<'_> {
+    /// The same for a column with no outliers, but now the optimiser knows that too.
+    #[inline]
+    pub(crate) fn flat_only(self) -> Self {
+        Self { outliers: None, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn is_flat(self) -> bool {
+        self.outliers.is_none()
+    }
+
     #[inline]
     pub(crate) fn find(self, entity: Entity) -> Option<usize> {
         match self.flat.get(entity.index() as usize) {

@@ -48,7 +48,7 @@ impl<T> Journal<T> {
         if let Some(clone) = self.clone {
             self.copy_if_clean(row, owner, value, clone);
         }
-        if expected { self.log.marks.mark_listed(row) } else { self.log.marks.mark(row) }
+        self.log.marks.mark_maybe_listed(row, expected);
     }
 
     /// Notes that the first `values.len()` rows are about to be written.

@@ -21,8 +21,7 @@ struct Word {
 #[derive(Debug)]
 pub(super) struct Marks {
     words: Vec<Word>,
-    /// The first `listed` are the words that have been marked, so that a read visits no others. It
-    /// has one spare entry, for a mark to overwrite in place of a branch.
+    /// The first `listed` are the words that have been marked, so that a read visits no others.
     list: Vec<Cell<u32>>,
     listed: Cell<usize>,
 }
@@ -59,26 +58,29 @@ impl Marks {
 
     #[inline]
     pub(super) fn mark(&self, row: usize) {
+        self.mark_maybe_listed(row, false);
+    }
+
+    /// Saves most of the work for a row whose word is known to be [listed](Self::list).
+    #[inline]
+    pub(super) fn mark_maybe_listed(&self, row: usize, is_listed: bool) {
         let (word, bit) = locate(row);
-        self.mark_in_word(word, bit);
+        let dirty = &self.words[word].dirty;
+        if !is_listed {
+            self.list_word(word);
+        }
+        dirty.update(|dirty| dirty | bit);
     }
 
     #[inline]
     pub(super) fn mark_in_word(&self, word: usize, mask: u64) {
-        let dirty = &self.words[word].dirty;
         self.list_word(word);
-        dirty.update(|dirty| dirty | mask);
+        self.words[word].dirty.update(|dirty| dirty | mask);
     }
 
-    /// Lists the words of these rows, marked or not, so that [`Self::mark_listed`] will do for them.
+    /// Lists the words of these rows, marked or not.
     pub(super) fn list(&self, rows: Range<usize>) {
         word_masks(rows).for_each(|(word, _)| self.list_word(word));
-    }
-
-    #[inline]
-    pub(super) fn mark_listed(&self, row: usize) {
-        let (word, bit) = locate(row);
-        self.words[word].dirty.update(|dirty| dirty | bit);
     }
 
     #[inline]
@@ -137,7 +139,10 @@ impl Marks {
     #[inline]
     fn list_word(&self, word: usize) {
         let (is_listed, listed) = (&self.words[word].is_listed, self.listed.get());
-        self.list[listed].set(word as u32);
+        // The next entry is written either way, and counts only if the word is new.
+        if let Some(next) = self.list.get(listed) {
+            next.set(word as u32);
+        }
         self.listed.set(listed + usize::from(!is_listed.replace(true)));
     }
 
@@ -154,6 +159,6 @@ impl Marks {
     fn grow_to(&mut self, rows: usize) {
         let words = rows.div_ceil(WORD_ROWS).next_multiple_of(GROWTH_WORDS);
         self.words.resize(words, Word::default());
-        self.list.resize(words + 1, Cell::new(0));
+        self.list.resize(words, Cell::new(0));
     }
 }

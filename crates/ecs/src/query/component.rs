@@ -140,7 +140,7 @@ impl<T: Component> Fetch for &mut T {
     unsafe fn narrow<'w, R>(state: Self::State<'w>, rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
         // SAFETY: the column has these rows, and no item of them lives.
         let lent = unsafe { slice::from_raw_parts_mut(state.values.add(rows.start).as_ptr(), rows.len()) };
-        with_unique(lent, |first: NonNull<T>| {
+        with_unique(lent, move |first: NonNull<T>| {
             // SAFETY: this is the start of the column again.
             walk(Writing { values: unsafe { first.sub(rows.start) }, ..state })
         })

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::Term;
 use super::component::Writing;
-use super::plan::Plan;
+use super::plan::{Plan, without_hashing};
 use super::term::VisitWriting;
 use crate::entity::Entity;
 use crate::storage::Component;
@@ -71,7 +71,7 @@ impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
     #[inline]
     fn fold_abreast<B>(self, mut folded: B, mut visit: impl FnMut(B, Q::Item<'a>) -> B) -> B {
         let (start, candidates) = (self.position, &self.candidates[self.position..]);
-        let walk = |state| {
+        let walk = move |state| {
             let mut visit_run = |mut folded, first: usize, run: &[Entity]| {
                 for (offset, &entity) in run.iter().enumerate() {
                     // SAFETY: the plan aligned the cursors with these candidates, and each is visited once.
@@ -120,8 +120,10 @@ impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
                 Q::visit_writing(&mut self.state, &mut Expect(self.position..self.candidates.len()));
                 self.fold_with::<true, true, B>(start, visit)
             }
-            (false, false) => self.fold_with::<false, false, B>(start, visit),
-            (false, true) => self.fold_with::<false, true, B>(start, visit),
+            (false, false) if let Some(state) = without_hashing::<Q>(self.state) => {
+                Self { state, ..self }.fold_with::<false, false, B>(start, visit)
+            }
+            (false, _) => self.fold_with::<false, true, B>(start, visit),
         }
     }
 }

@@ -39,6 +39,18 @@ impl<'w> Cursor<'w> {
     }
 }
 
+/// The same state, if no required column is searched by hash. A loop over it then has no call for
+/// that, which would cost it its registers even if never made.
+#[inline]
+pub(super) fn without_hashing<Q: Term>(mut state: Q::State<'_>) -> Option<Q::State<'_>> {
+    let mut is_flat = true;
+    Q::visit_required(&mut state, &mut |cursor| {
+        is_flat &= cursor.aligned || cursor.finder.is_flat();
+        cursor.finder = cursor.finder.flat_only();
+    });
+    is_flat.then_some(state)
+}
+
 /// The shortest list of entities that holds all of a query's matches.
 pub(super) struct Plan<'w> {
     /// `None` if the query requires no column, and so must try every entity.

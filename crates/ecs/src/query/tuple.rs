@@ -45,14 +45,16 @@ macro_rules! impl_tuple_terms {
 
             #[inline]
             unsafe fn narrow<'w, R>(state: Self::State<'w>, rows: Range<usize>, walk: impl FnOnce(Self::State<'w>) -> R) -> R {
-                $(let walk = |mut state: Self::State<'w>| {
-                    let whole = state.$field;
-                    let walk = |narrowed| {
+                // The closures move, since the optimiser loses track of a pointer that is stored in a caller's frame.
+                $(let rows_of_term = rows.clone();
+                let walk = move |state: Self::State<'w>| {
+                    let walk = move |narrowed| {
+                        let mut state = state;
                         state.$field = narrowed;
                         walk(state)
                     };
                     // SAFETY: the tuple's required columns are those of all its terms.
-                    unsafe { $Q::narrow(whole, rows.clone(), walk) }
+                    unsafe { $Q::narrow(state.$field, rows_of_term, walk) }
                 };)+
                 walk(state)
             }
