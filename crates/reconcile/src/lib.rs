@@ -7,15 +7,15 @@
 #![forbid(unsafe_code)]
 
 // In layers: a module imports only from those above it.
+mod ahead;
+mod per_row;
+mod row_set;
 mod sort;
 mod text;
 
 mod host;
 
-mod ahead;
 mod outcome;
-mod per_row;
-mod row_set;
 
 mod courier;
 

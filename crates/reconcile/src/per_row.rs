@@ -19,16 +19,23 @@ impl<T: Default> PerRow<T> {
     }
 
     /// If it must grow, makes room for `rows` rows in all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, row: u32, value: T, rows: usize) {
         match self.0.get_mut(row as usize) {
             Some(old) => *old = value,
             None => {
-                self.reserve_for(rows);
-                self.0.resize_with(row as usize, T::default);
+                if row as usize != self.0.len() || self.0.len() == self.0.capacity() {
+                    self.grow_to(row, rows);
+                }
                 self.0.push(value);
             }
         }
+    }
+
+    #[cold]
+    fn grow_to(&mut self, row: u32, rows: usize) {
+        self.reserve_for(rows);
+        self.0.resize_with(row as usize, T::default);
     }
 
     #[inline]

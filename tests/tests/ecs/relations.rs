@@ -115,3 +115,21 @@ fn forest_says_whether_a_link_moved_anything() {
     assert_eq!((forest.first_child(0), forest.last_child(0)), (Some(2), Some(1)));
     assert_eq!((forest.unlink(2), forest.unlink(2), forest.unlink(99)), (Some(0), None, None));
 }
+
+#[test]
+fn forest_copies_a_pattern_at_each_stride() {
+    let (mut pattern, mut forest) = (Forest::new(), Forest::new());
+    [(2, 0), (1, 0)].into_iter().for_each(|(child, parent)| _ = pattern.link(child, parent, None).unwrap());
+    forest.append_copies(&pattern, 4, 10, 2);
+    assert!(forest.children(10).eq([12, 11]) && forest.children(14).rev().eq([15, 16]));
+    assert_eq!([9, 10, 13, 15, 17].map(|node| forest.parent(node)), [None, None, None, Some(14), None]);
+}
+
+#[test]
+fn forest_refuses_a_cycle_at_any_depth() {
+    let mut forest = Forest::new();
+    for depth in 1..40 {
+        forest.link(depth, depth - 1, None).unwrap();
+        assert!((0..=depth).all(|above| forest.link(above, depth, None) == Err(LinkError::Cycle)));
+    }
+}

@@ -1,7 +1,9 @@
 //! The oracle over random histories that draw on every feature, for two views pushed at different
-//! rates, one of them into a faulty host.
+//! rates, one of them into a faulty host and through a binding that panics.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::{Faulty, check_oracle};
@@ -13,6 +15,11 @@ const VALUE: Prop<u8> = Prop::new("value");
 const FIELD: Prop<u8> = Prop::new("field");
 const PEER: Prop<NodeId> = Prop::new("peer");
 const POKE: Signal<u8> = Signal::new("poke");
+
+thread_local! {
+    /// Makes a binding panic.
+    static TRIPWIRE: Cell<bool> = const { Cell::new(false) };
+}
 
 type Host = Faulty<MockHost>;
 
@@ -79,13 +86,20 @@ fn unit() -> Template<Host> {
     .portal("overlay", Template::new("plate").bind_node::<Entity, _>(PEER, |_| Some(NodeRef::own("open"))))
 }
 
-fn rules() -> [Rule<Host>; 5] {
+fn rules() -> [Rule<Host>; 6] {
     let frame = Template::new("frame")
         .bind_query::<Count<(With<Shown>, Without<Score>)>, _>(Prop::new("count"), |count| count)
         .container("units")
         .when::<Res<Dial>>(|dial| dial.0 % 7 > 0, Template::new("overlay").container("overlay"))
         .container("board");
     let score = Template::new("score").bind_query::<(&Score, Res<Dial>), _>(VALUE, |(score, dial)| score.0 ^ dial.0);
+    let dot = Template::new("dot").bind(VALUE, |score: &Score| {
+        if TRIPWIRE.get() {
+            resume_unwind(Box::new("tripped"));
+        }
+        score.0
+    });
+    let marker = Template::with_kind::<&Score>(|score| ["ring", "pin"][usize::from(score.0 % 2)]).child(dot);
     [
         Rule::new::<With<Shown>>(unit()).nested::<ChildOf>().inside("units").exit(Exit::AfterPushes(2)),
         Rule::once(frame),
@@ -99,6 +113,7 @@ fn rules() -> [Rule<Host>; 5] {
             .nested_in::<Docked>("docked")
             .on_lost(Lost::StayUnmounted),
         Rule::new::<Without<Shown>>(Template::new("ghost")).nested::<ChildOf>().on_lost(Lost::Despawn),
+        Rule::new::<With<Target>>(marker).exit(Exit::AfterPushes(1)),
     ]
 }
 
@@ -190,7 +205,10 @@ proptest! {
                 faulty.host_mut().fail_calls(move |call| call % (2 + usize::from(weather / 8)) == 1);
                 faulty.host_mut().delay_reports(usize::from(weather % 2));
                 tolerate(faulty.pull(&mut world));
-                tolerate(faulty.push(&world));
+                TRIPWIRE.set(weather % 4 == 1);
+                let pushed = catch_unwind(AssertUnwindSafe(|| tolerate(faulty.push(&world))));
+                TRIPWIRE.set(false);
+                prop_assert!(pushed.err().is_none_or(|panic| panic.downcast_ref() == Some(&"tripped")));
             }
             if frame % 10 == 9 {
                 for (view, order) in views.iter_mut().zip(orders) {

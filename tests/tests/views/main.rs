@@ -5,6 +5,7 @@ mod costs;
 mod events;
 mod failures;
 mod history;
+mod lending;
 mod lists;
 mod mounting;
 mod ordering;

@@ -14,11 +14,12 @@ mod world_reports;
 #[cfg(feature = "transform")]
 mod world_space;
 
+use std::any::Any;
 use std::fmt::Debug;
 use std::rc::Rc;
 
 pub(crate) use fixed::{constant, listener};
-use mirrorset_ecs::World;
+use mirrorset_ecs::{Entity, World};
 pub(crate) use one_way::one_way;
 pub(crate) use pass::{Address, Pass, Site};
 pub use policy::{Conflict, IntoVerdict, Verdict};
@@ -28,8 +29,6 @@ pub(crate) use reference::{reference, reference_set};
 #[cfg(feature = "transform")]
 pub use transform::TransformPart;
 pub(crate) use two_way::{Accessors, two_way};
-#[cfg(feature = "transform")]
-pub(crate) use world_reports::WorldReports;
 #[cfg(feature = "transform")]
 pub(crate) use world_space::world_space;
 
@@ -49,10 +48,9 @@ pub(crate) trait Binding<H: Host> {
     /// Hears of a property of its node, which need not be its own.
     fn receive(&mut self, _reading: Reading<'_>, _origin: Origin, _inbound: &mut Inbound<'_>) {}
 
-    /// Whether it leaves its reports in [`Inbound::world_reports`].
-    #[cfg(feature = "transform")]
-    fn is_in_world_space(&self) -> bool {
-        false
+    /// A place for its reports to wait, if they cannot be written one by one. A view keeps the first.
+    fn deferral(&self) -> Option<Box<dyn Deferral>> {
+        None
     }
 
     /// Comes after the last report of a pull that had any.
@@ -65,6 +63,19 @@ pub(crate) trait Binding<H: Host> {
 
     /// Makes the next visit to the row write the world's value, whatever the host is thought to hold.
     fn overrule(&mut self, _row: u32) {}
+}
+
+/// Holds back the reports of all a view's bindings that can be written only once a pull has heard everything.
+pub(crate) trait Deferral: Any {
+    fn begin_pull(&mut self);
+
+    /// Comes before the bindings hear any report about an entity, deferred or not.
+    fn before_report(&mut self, world: &World, entity: Entity);
+
+    fn after_report(&mut self, world: &World, entity: Entity);
+
+    /// Writes what was held back. Comes before [`Binding::finish_pull`].
+    fn settle(&mut self, world: &mut World);
 }
 
 /// A value that a host reported.
@@ -87,8 +98,7 @@ pub(crate) struct Inbound<'a> {
     pub(crate) log: &'a mut Log,
     /// Rows that the binding wants to visit at the next push.
     pub(crate) again: &'a mut Vec<u32>,
-    #[cfg(feature = "transform")]
-    pub(crate) world_reports: &'a mut WorldReports,
+    pub(crate) deferral: Option<&'a mut dyn Deferral>,
 }
 
 /// A binding as a template holds it: a way to make one for each view.

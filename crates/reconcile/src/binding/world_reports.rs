@@ -4,11 +4,14 @@
 //! those may be reported later, or to another rule's binding. So all are judged against the world
 //! as it was before the host moved anything, and then written from the roots down.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use mirrorset_ecs::{Entity, World};
 use mirrorset_transform::{Frames, Transform};
+
+use super::{Deferral, Inbound};
 
 /// A change by the host to any property in world space.
 pub(super) trait AnyReport {
@@ -26,53 +29,34 @@ struct LocalMove {
 
 /// One view's queue, shared by all its bindings.
 #[derive(Default)]
-pub(crate) struct WorldReports {
+pub(super) struct WorldReports {
     waiting: Vec<(Entity, Rc<dyn AnyReport>)>,
     /// These are written as they arrive, and must not pass for the world's own changes.
     local_moves: HashMap<Entity, LocalMove>,
-    /// Whether the view has a binding in world space. If not, local moves are not worth noting.
-    is_in_use: bool,
-    /// Set by the first report, so that a program with no binding in world space links none of this.
-    settle_waiting: Option<fn(&mut Self, &mut World)>,
+    /// The transform of the entity whose report is being heard, as it was before.
+    before: Option<Transform>,
 }
 
-impl WorldReports {
-    pub(crate) fn begin_pull(&mut self, is_in_use: bool) {
+impl Deferral for WorldReports {
+    fn begin_pull(&mut self) {
         self.local_moves.clear();
-        self.is_in_use = is_in_use;
     }
 
-    pub(super) fn push(&mut self, entity: Entity, report: Rc<dyn AnyReport>) {
-        self.waiting.push((entity, report));
-        self.settle_waiting = Some(Self::judge_and_write);
+    fn before_report(&mut self, world: &World, entity: Entity) {
+        self.before = world.get(entity).copied();
     }
 
-    /// The transform to hand to [`Self::note_local_move`] once the bindings have heard a report.
-    #[inline]
-    pub(crate) fn before_report(&self, world: &World, entity: Entity) -> Option<Transform> {
-        self.is_in_use.then(|| world.get(entity).copied())?
-    }
-
-    pub(crate) fn note_local_move(&mut self, world: &World, entity: Entity, before: Transform) {
-        if let Some(&to) = world.get::<Transform>(entity).filter(|&&now| now != before) {
+    fn after_report(&mut self, world: &World, entity: Entity) {
+        if let Some((before, &to)) =
+            self.before.zip(world.get::<Transform>(entity)).filter(|&(before, &to)| before != to)
+        {
             let from = self.without_local_moves(entity, before);
             self.local_moves.insert(entity, LocalMove { from, to });
         }
     }
 
-    /// Undoes the host's moves, unless something else, such as a handler, has written since.
-    fn without_local_moves(&self, entity: Entity, now: Transform) -> Transform {
-        self.local_moves.get(&entity).filter(|moved| moved.to == now).map_or(now, |moved| moved.from)
-    }
-
     /// Judges every report, and writes those that stand.
-    pub(crate) fn settle(&mut self, world: &mut World) {
-        if let Some(settle) = self.settle_waiting {
-            settle(self, world);
-        }
-    }
-
-    fn judge_and_write(&mut self, world: &mut World) {
+    fn settle(&mut self, world: &mut World) {
         let (waiting, mut frames) = (std::mem::take(&mut self.waiting), Frames::new());
         let unmoved = |entity| world.get(entity).map(|&now| self.without_local_moves(entity, now));
         let judge = |(entity, report): (Entity, Rc<dyn AnyReport>)| {
@@ -91,5 +75,22 @@ impl WorldReports {
                 None => report.refuse(),
             }
         }
+    }
+}
+
+impl WorldReports {
+    /// The queue of the view that is being pulled.
+    pub(super) fn of<'a>(inbound: &'a mut Inbound<'_>) -> &'a mut Self {
+        let deferral = inbound.deferral.as_deref_mut().and_then(|deferral| (deferral as &mut dyn Any).downcast_mut());
+        deferral.expect("a binding in world space has given the view its queue")
+    }
+
+    pub(super) fn push(&mut self, entity: Entity, report: Rc<dyn AnyReport>) {
+        self.waiting.push((entity, report));
+    }
+
+    /// Undoes the host's moves, unless something else, such as a handler, has written since.
+    fn without_local_moves(&self, entity: Entity, now: Transform) -> Transform {
+        self.local_moves.get(&entity).filter(|moved| moved.to == now).map_or(now, |moved| moved.from)
     }
 }

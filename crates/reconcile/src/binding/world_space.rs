@@ -8,8 +8,8 @@ use mirrorset_ecs::{ChildOf, Entity, Source, World};
 use mirrorset_transform::{Frames, GlobalTransform, Transform};
 
 use super::two_way::Baselines;
-use super::world_reports::AnyReport;
-use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, TransformPart};
+use super::world_reports::{AnyReport, WorldReports};
+use super::{Binding, BindingRecipe, Conflict, Deferral, Inbound, Pass, Reading, TransformPart};
 use crate::host::{Get, Property};
 use crate::input::{Read, Scope, dependencies_of};
 use crate::per_row::PerRow;
@@ -89,12 +89,12 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
         let (policy, entity) = (self.policy.clone(), inbound.stage.row(origin.row()).entity);
         let report =
             Rc::new(Report { policy, origin, entity, agreed: baselines.agreed.clone(), hosts, taken: None.into() });
-        inbound.world_reports.push(entity, report.clone());
+        WorldReports::of(inbound).push(entity, report.clone());
         self.reports.push(report);
     }
 
-    fn is_in_world_space(&self) -> bool {
-        true
+    fn deferral(&self) -> Option<Box<dyn Deferral>> {
+        Some(Box::<WorldReports>::default())
     }
 
     fn finish_pull(&mut self, inbound: &mut Inbound<'_>) {

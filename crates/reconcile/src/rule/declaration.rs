@@ -42,7 +42,7 @@ pub(crate) struct Selection {
     pub(crate) container: Option<&'static str>,
     pub(crate) nesting: Option<Nesting>,
     pub(crate) on_lost: Lost,
-    pub(super) remount_limit: u32,
+    pub(crate) remount_limit: u32,
     pub(super) exit: Exit,
     pub(crate) keeps_reissued_ids: bool,
 }

@@ -1,6 +1,7 @@
 //! Rules: which entities a template is mounted for, where, and in what order.
 
 mod declaration;
+mod losses;
 mod members;
 mod nest;
 mod policy;

@@ -89,9 +89,17 @@ impl Nests {
     }
 
     /// Gives a place to every live row that needs one.
+    #[inline]
     pub(crate) fn place(&mut self, world: &World, stage: &mut Stage, watchers: &mut Watchers, faults: &mut Vec<Fault>) {
+        for Nest { tenants, unplaced, .. } in &mut self.nests {
+            let moved = |tenant: &Tenant| unplaced.append(&mut watchers.get(tenant.watch).0.due);
+            tenants.iter().for_each(moved);
+        }
+        if self.nests.iter().all(|nest| nest.unplaced.is_empty()) {
+            return;
+        }
         // All leave their places before any takes one, or a parent and child that swap would meet in a cycle.
-        self.nests.iter_mut().for_each(|nest| nest.unlink_unplaced(world, stage, watchers));
+        self.nests.iter_mut().for_each(|nest| nest.unlink_unplaced(world, stage));
         self.nests.iter_mut().for_each(|nest| nest.link_unplaced(world, stage, faults));
     }
 
@@ -116,9 +124,9 @@ impl Nest {
         self.slots.iter().find_map(|&(block, part)| live_spot(stage, block, parent, part))
     }
 
-    fn unlink_unplaced(&mut self, world: &World, stage: &mut Stage, watchers: &mut Watchers) {
-        self.tenants.iter().for_each(|tenant| self.unplaced.append(&mut watchers.get(tenant.watch).0.due));
+    fn unlink_unplaced(&mut self, world: &World, stage: &mut Stage) {
         sort_distinct(&mut self.unplaced);
+        self.unlinked.reserve(self.unplaced.len());
         for &entity in &self.unplaced {
             for (tenant, &Tenant { block, home, .. }) in self.tenants.iter().enumerate() {
                 let Some(spot) = live_spot(stage, block, entity, 0) else { continue };

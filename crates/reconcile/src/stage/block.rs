@@ -140,7 +140,7 @@ impl Block {
         (0..).zip(&self.rows).filter(|(_, row)| row.presence != Presence::Vacant).map(|(index, _)| index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mark_stale(&mut self, index: u32) {
         let row = &mut self.rows[index as usize];
         if !std::mem::replace(&mut row.stale, true) {
@@ -204,6 +204,16 @@ impl Block {
 
     #[inline]
     pub(crate) fn finish_push(&mut self) {
+        if !self.stale.is_empty() {
+            self.steady_stale_rows();
+        }
+        if !self.vacated.is_empty() {
+            self.items.reset(&self.vacated);
+            self.free.extend(self.vacated.drain(..).rev());
+        }
+    }
+
+    fn steady_stale_rows(&mut self) {
         for index in self.stale.drain(..) {
             let row = &mut self.rows[index as usize];
             row.stale = false;
@@ -211,7 +221,5 @@ impl Block {
                 self.heads.mark_steady(row.entity, Steady { row: index, root: self.parts[0].node(index) });
             }
         }
-        self.items.reset(&self.vacated);
-        self.free.extend(self.vacated.drain(..).rev());
     }
 }

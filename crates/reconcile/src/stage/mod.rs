@@ -89,9 +89,10 @@ impl Stage {
         self.lineage(row).find_map(|row| self.blocks[row.block].item(row.row)?.downcast_ref())
     }
 
-    /// Whether the host refused something that the next push must try again.
+    /// Whether there are nodes to create, place or destroy. After a push, those are what the host refused.
+    #[inline]
     pub(crate) fn has_unfinished_work(&self) -> bool {
-        !self.wanted.unsettled.is_empty() || !self.nodes.retired.is_empty()
+        !(self.wanted.unsettled.is_empty() && self.newborn.tops.is_empty() && self.nodes.retired.is_empty())
     }
 
     pub(crate) fn subject(&self, block: usize, part: u32, entity: Entity) -> Subject<'_> {

@@ -28,8 +28,9 @@ impl Stage {
         let block = &mut self.blocks[index];
         let new = block.occupy(entities, self.wanted.len());
         if !new.is_empty() {
-            self.nodes
-                .reserve(new.len() * block.parts.iter().filter(|part| part.is_node()).count(), block.parts.len() > 1);
+            let nodes = new.len() * block.parts.iter().filter(|part| part.is_node()).count();
+            self.nodes.reserve(nodes, block.parts.len() > 1);
+            self.newborn.inner.reserve(nodes - new.len());
             self.wanted.add_rows(index, block, new);
         }
         block.stale.len() - entities.len()
@@ -69,7 +70,7 @@ impl Stage {
             }
             match part.role {
                 PartRole::Node => {
-                    self.retire_at(spot, Origin { block: row.block as u32, row: row.row, part: index }, entity)
+                    self.retire_at(spot, Origin { block: row.block as u32, row: row.row, part: index }, entity);
                 }
                 PartRole::Anchor => {
                     while let Some(nested) = self.wanted.links().first_child(spot) {

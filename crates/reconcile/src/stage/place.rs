@@ -25,7 +25,9 @@ impl Stage {
         // A node waits while its new parent is still below it. Each round moves some of those out.
         while !self.wanted.unsettled.is_empty() {
             let before = self.wanted.unsettled.len();
-            self.place_unsettled(courier);
+            if self.place_unsettled(courier) {
+                return self.wanted.unsettled.clear();
+            }
             self.wanted.forget_settled();
             if self.wanted.unsettled.len() == before {
                 break;
@@ -102,8 +104,10 @@ impl Stage {
         }
     }
 
-    fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>) {
-        for position in 0..self.wanted.unsettled.len() {
+    /// Says whether that has settled them all.
+    fn place_unsettled<H: Host>(&mut self, courier: &mut Courier<H>) -> bool {
+        let (count, mut settled) = (self.wanted.unsettled.len(), 0);
+        for position in 0..count {
             let spot = self.wanted.unsettled[position];
             if self.wanted.spots[spot as usize].loose {
                 self.place_loose(spot, courier);
@@ -115,7 +119,9 @@ impl Stage {
                     _ => self.place_run(spot, parent, courier),
                 }
             }
+            settled += usize::from(!self.wanted.is_unsettled(spot));
         }
+        settled == self.wanted.unsettled.len()
     }
 
     #[inline]

@@ -33,6 +33,7 @@ pub(crate) enum SpotRole {
     Heap,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Spot {
     pub(super) node: Option<NodeId>,
     origin: Origin,
@@ -83,14 +84,14 @@ impl Wanted {
     #[inline]
     pub(super) fn add_rows(&mut self, index: usize, block: &Block, rows: Range<u32>) {
         self.links.append_copies(&block.skeleton, block.parts.len() as u32, self.len(), rows.len() as u32);
-        self.spots.reserve(rows.len() * block.parts.len());
-        let spot = |row, part: usize| {
-            let role = if block.parts[part].is_node() { SpotRole::Node } else { SpotRole::Group };
-            Spot::new(role, Origin { block: index as u32, row, part: part as u32 })
-        };
-        match block.parts.len() {
-            1 => self.spots.extend(rows.map(|row| spot(row, 0))),
-            parts => rows.for_each(|row| self.spots.extend((0..parts).map(|part| spot(row, part)))),
+        self.unsettled.reserve(rows.len());
+        let (first, width) = (self.spots.len(), block.parts.len());
+        self.spots.resize(first + rows.len() * width, Spot::new(SpotRole::Node, Origin::default()));
+        for (row, spots) in rows.zip(self.spots[first..].chunks_exact_mut(width)) {
+            for ((part, spot), shape) in (0..).zip(spots).zip(&block.parts) {
+                spot.origin = Origin { block: index as u32, row, part };
+                spot.role = if shape.is_node() { SpotRole::Node } else { SpotRole::Group };
+            }
         }
     }
 
@@ -163,12 +164,7 @@ impl Wanted {
 
     /// Drops the spots that have been settled from the list of the unsettled.
     pub(super) fn forget_settled(&mut self) {
-        let is_unsettled = |&spot: &u32| self.spots[spot as usize].unsettled;
-        if self.unsettled.iter().any(is_unsettled) {
-            self.unsettled.retain(is_unsettled)
-        } else {
-            self.unsettled.clear()
-        }
+        self.unsettled.retain(|&spot| self.spots[spot as usize].unsettled);
     }
 
     /// Leaves a spot for the next push, since the host would not create or place it.

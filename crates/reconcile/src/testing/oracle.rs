@@ -72,7 +72,7 @@ pub(super) fn compare_with_fresh<H: Inspect>(
     let failed = |error| Mismatch(format!("a fresh build fails: {error}"));
     for (position, rule) in view.engine.rules.iter().enumerate() {
         rebuilt.add(world, rule.clone()).map_err(failed)?;
-        rebuilt.engine.members[position].benched.clone_from(&view.engine.members[position].benched);
+        rebuilt.engine.members[position].losses.benched.clone_from(&view.engine.members[position].losses.benched);
     }
     rebuilt.push(world).map_err(failed)?;
     step(view.host_mut());

@@ -85,6 +85,7 @@ impl<H: Host> Compiler<'_, H> {
             let Dependencies { exit: runs_in_exit, nodes: refers_to_nodes, .. } = recipe.dependencies;
             let due = self.due_rows(&recipe.dependencies, Topic::Binding(self.engine.bindings.len()));
             let worker = Worker { logic: (recipe.build)(), block, part, due };
+            self.engine.deferral = self.engine.deferral.take().or_else(|| worker.logic.deferral());
             self.engine.bindings.push(Bound { worker, runs_in_exit, refers_to_nodes });
             if refers_to_nodes {
                 self.engine.stage.renoded.get_or_insert_default();

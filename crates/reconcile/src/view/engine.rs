@@ -6,9 +6,7 @@ use indexmap::IndexMap;
 use mirrorset_ecs::{ChangeKind, Commands, Entity, Source, SourceReader, World, WorldId};
 
 use super::restores::Restores;
-use crate::binding::Binding;
-#[cfg(feature = "transform")]
-use crate::binding::WorldReports;
+use crate::binding::{Binding, Deferral};
 use crate::courier::{Topic, Triggers};
 use crate::host::{Host, NodeId, PushId};
 use crate::rule::{Members, Nests, Rule};
@@ -74,8 +72,7 @@ pub(crate) struct Engine<H: Host> {
     despawned: Vec<Entity>,
     pub(super) restores: Restores,
     pub(super) commands: Commands,
-    #[cfg(feature = "transform")]
-    pub(super) world_reports: WorldReports,
+    pub(super) deferral: Option<Box<dyn Deferral>>,
     /// Kept only if there are handlers to ask for them.
     pub(super) departed: Option<HashMap<NodeId, (Entity, PushId)>>,
     pub(super) pushes: u64,
@@ -103,8 +100,7 @@ impl<H: Host> Engine<H> {
             despawned: Vec::new(),
             restores: Restores::new(world),
             commands: world.commands(),
-            #[cfg(feature = "transform")]
-            world_reports: WorldReports::default(),
+            deferral: None,
             departed: None,
             pushes: 0,
             pending: false,

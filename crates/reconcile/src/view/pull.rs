@@ -1,12 +1,13 @@
 //! From the host to the world.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use indexmap::IndexSet;
 use mirrorset_ecs::{Entity, World};
 
 use super::Engine;
-use crate::binding::{Inbound, Reading};
+use crate::binding::{Binding, Inbound, Reading};
 use crate::context::{Context, Requests};
 use crate::courier::{Courier, Log, Triggers, refusal};
 use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Sink};
@@ -65,10 +66,7 @@ impl<H: Host> Receiver for Pull<'_, H> {
         if self.reports == 0 {
             self.engine.pending = true;
             self.engine.observe_despawns(self.world, self.triggers);
-            #[cfg(feature = "transform")]
-            self.engine
-                .world_reports
-                .begin_pull(self.engine.bindings.iter().any(|it| it.worker.logic.is_in_world_space()));
+            self.engine.deferral.iter_mut().for_each(|deferral| deferral.begin_pull());
         }
         self.reports += 1;
         self.log.activity.reports += 1;
@@ -107,26 +105,20 @@ impl<H: Host> Pull<'_, H> {
             // Nothing takes the edit, so an entity that returns to this node must overwrite it.
             return self.engine.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.overrule(origin.row));
         }
+        let entity = self.engine.stage.row(origin.row()).entity;
+        self.engine.deferral.iter_mut().for_each(|deferral| deferral.before_report(self.world, entity));
+        self.for_bindings(bindings, |binding, inbound| binding.receive(reading, origin, inbound));
+        self.engine.deferral.iter_mut().for_each(|deferral| deferral.after_report(self.world, entity));
+    }
+
+    fn for_bindings(&mut self, bindings: Range<usize>, mut visit: impl FnMut(&mut dyn Binding<H>, &mut Inbound<'_>)) {
         let (stage, tallies) = (&self.engine.stage, self.engine.watchers.tallies());
-        #[cfg(feature = "transform")]
-        let entity = stage.row(origin.row()).entity;
-        #[cfg(feature = "transform")]
-        let before = self.engine.world_reports.before_report(self.world, entity);
         for worker in self.engine.bindings[bindings].iter_mut().map(|bound| &mut bound.worker) {
-            let mut inbound = Inbound {
-                world: self.world,
-                stage,
-                tallies,
-                log: self.log,
-                again: &mut worker.due.again,
-                #[cfg(feature = "transform")]
-                world_reports: &mut self.engine.world_reports,
-            };
-            worker.logic.receive(reading, origin, &mut inbound);
-        }
-        #[cfg(feature = "transform")]
-        if let Some(before) = before {
-            self.engine.world_reports.note_local_move(self.world, entity, before);
+            let (again, deferral) = (&mut worker.due.again, self.engine.deferral.as_deref_mut());
+            visit(
+                &mut *worker.logic,
+                &mut Inbound { world: self.world, stage, tallies, log: self.log, again, deferral },
+            );
         }
     }
 
@@ -197,20 +189,9 @@ impl<H: Host> Pull<'_, H> {
     }
 
     fn finish(&mut self) {
-        #[cfg(feature = "transform")]
-        self.engine.world_reports.settle(self.world);
-        let (stage, tallies) = (&self.engine.stage, self.engine.watchers.tallies());
-        for worker in self.engine.bindings.iter_mut().map(|bound| &mut bound.worker) {
-            worker.logic.finish_pull(&mut Inbound {
-                world: self.world,
-                stage,
-                tallies,
-                log: self.log,
-                again: &mut worker.due.again,
-                #[cfg(feature = "transform")]
-                world_reports: &mut self.engine.world_reports,
-            });
-        }
+        self.engine.deferral.iter_mut().for_each(|deferral| deferral.settle(self.world));
+        self.for_bindings(0..self.engine.bindings.len(), |binding, inbound| binding.finish_pull(inbound));
+        let stage = &self.engine.stage;
         // A host may report every node of a subtree, so each is walked only once.
         let mut spots = IndexSet::new();
         for &node in &self.lost {
@@ -233,18 +214,20 @@ impl<H: Host> Pull<'_, H> {
             return self.engine.members[rule].drop_row(row.row);
         }
         let members = &mut self.engine.members[rule];
-        let too_often = members.note_loss(row.row, entity, self.engine.pushes);
+        members.drop_row(row.row);
+        let losses = members.losses.note(entity, self.engine.pushes);
+        let too_often = losses > members.selection.remount_limit;
         match members.selection.on_lost.clone() {
             Lost::Remount => {}
             Lost::Despawn => _ = self.run(origin, row, |context| context.despawn()),
             Lost::StayUnmounted => {
-                members.benched.insert(entity);
+                members.losses.benched.insert(entity);
                 return;
             }
             Lost::Run(handler) => _ = self.run(origin, row, &*handler),
         }
-        if let Some(losses) = too_often.filter(|_| self.is_current(row)) {
-            self.engine.members[rule].benched.insert(entity);
+        if too_often && self.is_current(row) {
+            self.engine.members[rule].losses.benched.insert(entity);
             self.log.faults.push(self.engine.stage.subject_at(origin).fault(Problem::RemountLimit(losses)));
         }
     }

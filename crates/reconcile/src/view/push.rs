@@ -1,5 +1,7 @@
 //! From the world to the host.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use mirrorset_ecs::World;
 
 use super::Engine;
@@ -25,7 +27,10 @@ impl<H: Host> Engine<H> {
         self.pending |= self.watchers.observe(world, &mut courier.triggers);
         self.observe_despawns(world, &mut courier.triggers);
         if self.pending {
-            self.apply_changes(world, courier);
+            // Even a push that a panic cuts short is committed, or the host would misdate its next reports.
+            let outcome = catch_unwind(AssertUnwindSafe(|| self.apply_changes(world, courier)));
+            courier.commit();
+            outcome.unwrap_or_else(|panic| resume_unwind(panic));
         }
     }
 
@@ -45,17 +50,21 @@ impl<H: Host> Engine<H> {
         }
         self.update_members(world, &mut courier.log);
         self.update_shapes(world, &mut courier.log);
-        let (parts, kinds) = (&self.parts, &self.kinds);
-        self.stage.create_nodes(courier, |spot, origin| {
-            parts[origin.block as usize][origin.part as usize].kind.as_ref().or_else(|| kinds.get(&spot))
-        });
-        self.forget_bared();
+        let reshapes = self.stage.has_unfinished_work();
+        if reshapes {
+            let (parts, kinds) = (&self.parts, &self.kinds);
+            self.stage.create_nodes(courier, |spot, origin| {
+                parts[origin.block as usize][origin.part as usize].kind.as_ref().or_else(|| kinds.get(&spot))
+            });
+            self.forget_bared();
+        }
         self.update_bindings(world, courier);
-        self.stage.place_nodes(courier);
-        self.remember_departed(courier);
-        self.stage.destroy_nodes(courier);
+        if reshapes {
+            self.stage.place_nodes(courier);
+            self.remember_departed(courier);
+            self.stage.destroy_nodes(courier);
+        }
         self.stage.blocks.iter_mut().for_each(|block| block.finish_push());
-        courier.commit();
         let exits = self.members.iter().any(|members| members.has_timed_exits());
         self.pending = exits
             || self.stage.has_unfinished_work()

@@ -58,7 +58,7 @@ impl<H: Host> View<H> {
     /// The entities that match a rule, but stay unmounted because the host lost their nodes. A
     /// [`Rule::once`](crate::Rule::once) shows as [`Entity::DANGLING`].
     pub fn unmounted(&self) -> impl Iterator<Item = Entity> {
-        self.engine.members.iter().flat_map(|members| members.benched.iter().copied())
+        self.engine.members.iter().flat_map(|members| members.losses.benched.iter().copied())
     }
 
     /// Mounts an [unmounted](View::unmounted) entity again at the next push, and says whether it was one.

@@ -44,7 +44,9 @@ impl Agenda {
             } else {
                 self.add_entities(&watch.due, block, part);
             }
-            self.add_unless_stale(due.again.iter().copied(), block, part);
+            if due.taken > 0 {
+                self.add_unless_stale(due.again.iter().copied(), block, part);
+            }
             if self.visits.len() > 1 && (due.many_sources || due.taken > 0) {
                 self.drop_repeats();
             }

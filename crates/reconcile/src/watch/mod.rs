@@ -2,13 +2,15 @@
 
 mod agenda;
 mod dependency;
-mod due;
+mod due_entities;
+mod due_rows;
 mod links;
 mod watchers;
 
 pub(crate) use agenda::{Agenda, Visit};
 pub use dependency::Dependencies;
 pub(crate) use dependency::{Filter, Reach};
-pub(crate) use due::DueRows;
+pub(crate) use due_entities::Watch;
+pub(crate) use due_rows::DueRows;
 pub(crate) use links::Links;
-pub(crate) use watchers::{Tally, Watch, WatchId, Watchers, reader_from_now};
+pub(crate) use watchers::{Tally, WatchId, Watchers, reader_from_now};

@@ -1,68 +1,13 @@
 use std::collections::HashSet;
 
-use mirrorset_ecs::{ChangeKind, Entity, Source, SourceReader, World};
+use mirrorset_ecs::{Entity, Source, SourceReader, World};
 
-use super::{Dependencies, Filter, Links, Reach};
+use super::due_entities::Changes;
+use super::{Dependencies, Filter, Reach, Watch};
 use crate::courier::{Topic, Triggers};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WatchId(usize);
-
-/// Who is due, for one binding, rule or count. Its owner clears it when the work is done, so a
-/// panic halfway loses nothing.
-pub(crate) struct Watch {
-    /// May repeat an entity, and hold ones that have no node.
-    pub(crate) due: Vec<Entity>,
-    pub(crate) all_due: bool,
-    /// Its owner has not run yet. That first run takes in all there is, so changes need not be noted.
-    pub(crate) asleep: bool,
-    pub(crate) links: Links,
-    /// Memory to lend to a scope.
-    pub(crate) visited: Vec<Entity>,
-    topic: Option<Topic>,
-}
-
-impl Watch {
-    pub(crate) fn clear(&mut self) {
-        self.due.clear();
-        (self.all_due, self.asleep) = (false, false);
-    }
-
-    fn note(&mut self, reach: Reach, changes: &Changes) {
-        let both = [&changes.written, &changes.came_or_went];
-        match reach {
-            Reach::Presence => self.due.extend_from_slice(&changes.came_or_went),
-            Reach::Own => both.into_iter().for_each(|entities| self.due.extend_from_slice(entities)),
-            Reach::Linked => both.into_iter().for_each(|entities| self.note_targets(entities)),
-            Reach::Global => self.all_due = true,
-        }
-    }
-
-    fn note_targets(&mut self, targets: &[Entity]) {
-        if !self.links.is_empty() {
-            targets.iter().for_each(|&target| self.due.extend(self.links.followers(target)));
-        }
-    }
-}
-
-/// One read of one source.
-#[derive(Default)]
-struct Changes {
-    written: Vec<Entity>,
-    came_or_went: Vec<Entity>,
-}
-
-impl Changes {
-    #[inline]
-    fn refill(&mut self, changes: impl Iterator<Item = (Entity, ChangeKind)>) {
-        self.written.clear();
-        self.came_or_went.clear();
-        changes.for_each(|(entity, kind)| {
-            let list = if kind == ChangeKind::Changed { &mut self.written } else { &mut self.came_or_went };
-            list.push(entity);
-        });
-    }
-}
 
 /// The number of entities that match a filter.
 pub(crate) struct Tally {
@@ -92,14 +37,7 @@ impl Watchers {
     /// A watch that hears of changes from now on, and maybe some from before.
     pub(crate) fn add(&mut self, world: &mut World, dependencies: &Dependencies, topic: Option<Topic>) -> WatchId {
         let id = WatchId(self.watches.len());
-        self.watches.push(Watch {
-            due: Vec::new(),
-            all_due: false,
-            asleep: false,
-            links: Links::default(),
-            visited: Vec::new(),
-            topic,
-        });
+        self.watches.push(Watch::new(topic));
         for &(source, reach) in &dependencies.sources {
             self.feed(world, source).subscribers.push((id, reach));
         }

@@ -24,7 +24,7 @@ impl DueRows {
         if !watch.links.is_empty() {
             forget_departed(watch, block);
         }
-        watch.all_due || !(watch.due.is_empty() && self.again.is_empty() && block.stale.is_empty())
+        watch.is_due() || !(self.again.is_empty() && block.stale.is_empty())
     }
 
     /// Comes when the whole agenda has been visited.

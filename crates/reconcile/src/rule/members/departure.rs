@@ -1,0 +1,84 @@
+//! Rows that go: at once, or after an exit.
+
+use mirrorset_ecs::{Entity, World};
+
+use super::{Members, Turn};
+use crate::ahead::{Batch, batches};
+use crate::rule::Exit;
+use crate::stage::{Presence, RowId, Stage};
+
+impl Members {
+    /// Hears that entities were despawned. A restore may have given their ids to others since.
+    pub(crate) fn note_despawns(&mut self, world: &World, stage: &mut Stage, entities: &[Entity]) {
+        let known = self.orphans.len();
+        for Batch { coming, current } in batches(entities.len()) {
+            entities[coming].iter().for_each(|&entity| stage.blocks[self.block].prefetch_head(entity));
+            for &entity in &entities[current] {
+                if !(self.selection.keeps_reissued_ids && world.contains(entity)) {
+                    let steady = stage.blocks[self.block].steady(entity).map(|steady| steady.row);
+                    self.orphans.extend(steady.or_else(|| Some(self.row_of(stage, entity)?.row)));
+                    self.losses.forgive(entity);
+                }
+            }
+        }
+        let rows = &mut stage.blocks[self.block].rows;
+        self.orphans[known..].iter().for_each(|&row| rows[row as usize].orphaned = true);
+    }
+
+    pub(crate) fn has_timed_exits(&self) -> bool {
+        matches!(self.selection.exit, Exit::AfterPushes(_)) && !self.exits.is_empty()
+    }
+
+    pub(crate) fn drop_row(&mut self, row: u32) {
+        self.dropped.push(row);
+    }
+
+    /// Deals with the rows that were told to go since the last push.
+    pub(super) fn dismiss(&mut self, turn: &mut Turn<'_>) {
+        let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
+        self.dropped.extend(ended.map(|(&row, _)| row));
+        for position in 0..self.dropped.len() {
+            let row = RowId { block: self.block, row: self.dropped[position] };
+            turn.watchers.get(self.watch).0.due.push(turn.stage.row(row).entity);
+            if turn.stage.row(row).presence != Presence::Vacant {
+                self.unmount(turn, row);
+            }
+        }
+        self.dropped.clear();
+        for Batch { coming, current } in batches(self.orphans.len()) {
+            self.orphans[coming].iter().for_each(|&row| turn.stage.prefetch_row(RowId { block: self.block, row }));
+            for position in current {
+                let row = RowId { block: self.block, row: self.orphans[position] };
+                let entity = turn.stage.row(row).entity;
+                if turn.world.contains(entity) {
+                    turn.watchers.get(self.watch).0.due.push(entity);
+                }
+                if turn.stage.row(row).presence == Presence::Live {
+                    self.leave(turn, row);
+                }
+            }
+        }
+        self.orphans.clear();
+    }
+
+    #[inline]
+    pub(super) fn leave(&mut self, turn: &mut Turn<'_>, row: RowId) {
+        let end = match self.selection.exit {
+            Exit::AtOnce | Exit::AfterPushes(0) => return self.unmount(turn, row),
+            Exit::AfterPushes(pushes) => turn.now + u64::from(pushes),
+            Exit::WhenReleased => u64::MAX,
+        };
+        self.exits.insert(row.row, end);
+        turn.stage.refresh(row, Presence::Exiting);
+        turn.nests.leaving(turn.stage, row, false);
+    }
+
+    #[inline]
+    pub(crate) fn unmount(&mut self, turn: &mut Turn<'_>, row: RowId) {
+        if !self.exits.is_empty() {
+            self.exits.swap_remove(&row.row);
+        }
+        turn.nests.leaving(turn.stage, row, true);
+        turn.stage.unmount(row);
+    }
+}
