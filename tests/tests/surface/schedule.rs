@@ -15,12 +15,10 @@ struct Log(Vec<String>);
 
 fn idle() {}
 
+fn ignore(_: impl Param) {}
+
 /// Users write functions over these traits, to add systems of their own making.
-fn add_after<F, L, C, P: Param>(
-    function: impl SystemFn<F>,
-    leader: impl Label<L>,
-    condition: impl Condition<C>,
-) -> System {
+fn add_after<F, L, C>(function: impl SystemFn<F>, leader: impl Label<L>, condition: impl Condition<C>) -> System {
     function.into_system().after(leader).run_if(condition)
 }
 
@@ -52,7 +50,7 @@ fn parameters() -> Outcome {
     world.insert_resource(7_u8);
     world.insert_resource(0_u16);
     let mut schedule = Schedule::new();
-    let copy = add_after::<_, _, _, Time>(copy, watch, |source: ResourceChanged<u8>| source.get());
+    let copy = add_after(copy, watch, |source: ResourceChanged<u8>| source.get());
     schedule.add(copy)?.add(watch)?.add(burn.before(watch))?.run(&mut world, SECOND)?;
 
     assert_eq!(schedule.failures().next(), None);
@@ -70,7 +68,7 @@ fn order_and_time() -> Outcome {
     let mut schedule = Schedule::new();
     schedule.set_fixed_step(PHYSICS, FixedStep::new(SECOND * 2).with_limit(2))?;
     schedule.add(idle.every(SECOND * 60))?.add(idle.named("urgent").priority(1))?;
-    schedule.add((|_: &mut World, _: Time| {}).named("step").in_stage(PHYSICS))?;
+    schedule.add((|_: &mut World, time: Time| ignore(time)).named("step").in_stage(PHYSICS))?;
     assert!(schedule.order()?.take(2).eq(["step", "urgent"]));
 
     let mut world = World::new();
