@@ -45,8 +45,8 @@ pub use binding::TransformPart;
 pub use binding::{Conflict, IntoVerdict, NodeRef, Verdict};
 pub use context::Context;
 pub use host::{
-    Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen, NodeId, NodeMap,
-    NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
+    Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, IntoValue, Listen, NodeId,
+    NodeMap, NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
 };
 pub use input::{Count, Exiting, Input, Item, Link, Res, Via};
 pub use outcome::{Activity, Fault, Problem, ViewError};

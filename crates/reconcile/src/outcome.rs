@@ -82,6 +82,12 @@ pub enum Problem {
     Unsettled(Vec<String>),
     /// A rule or portal goes inside the container of this name, but no template declares it.
     UnknownContainer(String),
+    /// A rule is nested in the slot of this name, but no template declares it for that relation.
+    UnknownSlot(String),
+    /// This input or command needs an entity, in a [`Rule::once`](crate::Rule::once) or a window, which have none.
+    NoEntity(String),
+    /// An item of this type is read outside any keyed list of it.
+    NoList(String),
     /// A container or slot of this name is declared twice, so its members would have two homes.
     DuplicateName(String),
     /// A container or slot of this name is in a template that can be mounted many times over.
@@ -134,6 +140,18 @@ impl fmt::Display for Problem {
             Self::UnknownContainer(name) => {
                 write!(f, "no template declares the container {name:?}; add one with `Template::container`")
             }
+            Self::UnknownSlot(name) => {
+                write!(
+                    f,
+                    "no template declares the slot {name:?} for its relation; add one with `Template::named_slot`"
+                )
+            }
+            Self::NoEntity(what) => write!(
+                f,
+                "`{what}` needs an entity, and a `Rule::once` or a window has none; a resource is read as `Res<T>`, \
+                 and edited with `update_resource`"
+            ),
+            Self::NoList(item) => write!(f, "`Item<{item}>` is read outside any `Template::list` of `{item}`"),
             Self::DuplicateName(name) => write!(f, "the container or slot {name:?} is declared twice; rename one"),
             Self::RepeatedName(name) => write!(
                 f,

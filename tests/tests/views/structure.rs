@@ -139,6 +139,47 @@ fn contradictory_rules_are_refused_by_name() {
 }
 
 #[test]
+fn inputs_that_can_never_be_there_are_refused() {
+    let mut scene = Scene::new([]);
+    let number = |template: Template<_>| template.bind(NUMBER, |number: &Number| number.0);
+    let item = || Template::new("item").bind_query::<Item<u32>, _>(NUMBER, |&item| item as f32);
+    let bytes = |child| row().list(|label: &Label| label.0.as_bytes(), |&byte| byte, child);
+    let refused = [
+        Rule::once(Template::new("frame").child(number(Template::new("gold")))),
+        Rule::once(Template::new("frame").when::<Via<Parent, &Label>>(|_| true, Template::new("x"))),
+        shown(row()).window_query::<&Number>(|number| 0..number.0 as usize),
+        shown(item()),
+        shown(bytes(item())),
+    ];
+    let errors = refused.map(|rule| scene.view.add(&mut scene.world, rule).unwrap_err().to_string());
+    assert_snapshot!(errors.join("\n"), @r#"
+    rule "once": `&Number` needs an entity, and a `Rule::once` or a window has none; a resource is read as `Res<T>`, and edited with `update_resource`
+    rule "once": `Parent` needs an entity, and a `Rule::once` or a window has none; a resource is read as `Res<T>`, and edited with `update_resource`
+    rule "rows": `&Number` needs an entity, and a `Rule::once` or a window has none; a resource is read as `Res<T>`, and edited with `update_resource`
+    rule "rows": `Item<u32>` is read outside any `Template::list` of `u32`
+    rule "rows": `Item<u32>` is read outside any `Template::list` of `u32`
+    "#);
+
+    let optional = Template::new("frame").bind_query::<Option<(&Number, Item<u32>)>, _>(NUMBER, |_| 1.0);
+    scene.view.add(&mut scene.world, Rule::once(optional)).unwrap();
+}
+
+#[test]
+fn a_misspelt_slot_and_an_edit_of_no_entity_are_reported() {
+    let frame = Template::new("frame").set(Prop::<u64>::new("width"), 1);
+    let mut scene = Scene::new([
+        shown(row().named_slot::<ChildOf>("crew")).nested_in::<ChildOf>("crow"),
+        Rule::once(frame.on(CLICK, |cx, ()| cx.update(|number: &mut Number| number.0 += 1.0))),
+    ]);
+    let pushed = scene.view.push(&scene.world).unwrap_err();
+    scene.view.fire("frame", CLICK, ());
+    assert_snapshot!(format!("{pushed}\n{}", scene.view.pull(&mut scene.world).unwrap_err()), @r#"
+    rule "rows": no template declares the slot "crow" for its relation; add one with `Template::named_slot`
+    rule "once", node frame: `update` needs an entity, and a `Rule::once` or a window has none; a resource is read as `Res<T>`, and edited with `update_resource`
+    "#);
+}
+
+#[test]
 fn foreign_siblings_are_left_alone() {
     let (mut scene, parent, children) = Scene::family(3);
     let middle = scene.view.find("p/1");

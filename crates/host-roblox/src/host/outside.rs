@@ -1,6 +1,6 @@
 //! What an engine, or a person in Studio, would do to the data model.
 
-use mirrorset_reconcile::{Event, Get, HostResult, Listen, NodeId, Property, Set};
+use mirrorset_reconcile::{Event, Get, HostResult, IntoValue, Listen, NodeId, Property, Set};
 use rbx_dom_weak::types::Ref;
 
 use super::RobloxHost;
@@ -15,11 +15,11 @@ impl<K: Kind> RobloxHost<K> {
     /// # Errors
     ///
     /// If the view's own write would be refused.
-    pub fn edit<P: Property>(&mut self, node: NodeId, key: P, value: impl Into<P::Value>) -> HostResult
+    pub fn edit<P: Property>(&mut self, node: NodeId, key: P, value: impl IntoValue<P::Value>) -> HostResult
     where
         Self: Get<P>,
     {
-        Set::set(self, node, &key, &value.into())?;
+        Set::set(self, node, &key, &value.into_value())?;
         let is_watched = self.state(node)?.watched.iter().any(|watched| watched.downcast_ref() == Some(&key));
         if is_watched && let Some(stored) = self.get(node, &key) {
             self.report().changed(node, &key, &stored);

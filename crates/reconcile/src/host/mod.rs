@@ -8,6 +8,7 @@ mod node;
 mod report;
 mod traits;
 mod tree;
+mod value;
 
 pub use error::{HostError, HostResult};
 pub(crate) use inspect::{Described, exact};
@@ -20,3 +21,4 @@ pub(crate) use report::{News, Receiver};
 pub use report::{ReportQueue, Sink};
 pub use traits::{Cause, ChildOrder, Get, Host, Listen, Set};
 pub use tree::NodeTree;
+pub use value::IntoValue;

@@ -1,9 +1,11 @@
 //! The inputs that are query terms too.
 
+use std::any::type_name;
+
 use mirrorset_ecs::{Component, Entity, Has, Parent, Query, Relation, Source, With, Without, World, prefetch};
 
 use super::{Read, Scope};
-use crate::watch::{Dependencies, Reach};
+use crate::watch::{Dependencies, Need, Reach};
 
 macro_rules! impl_term_input {
     ($T:ident: $Bound:ident, $Term:ty => $Value:ty, $source:ident, $reach:ident, needs_a_row: $needs:literal $(, $prefetch:ident)?) => {
@@ -14,6 +16,9 @@ macro_rules! impl_term_input {
 
             fn depend(dependencies: &mut Dependencies, linked: bool) {
                 dependencies.add(Source::$source::<$T>(), if linked { Reach::Linked } else { Reach::$reach });
+                if $needs && !linked {
+                    dependencies.needs.push(Need::Entity(type_name::<Self>()));
+                }
             }
 
             #[inline]
@@ -46,7 +51,11 @@ impl Read for Entity {
     type Value<'w> = Self;
     type Columns<'w> = ();
 
-    fn depend(_: &mut Dependencies, _: bool) {}
+    fn depend(dependencies: &mut Dependencies, linked: bool) {
+        if !linked {
+            dependencies.needs.push(Need::Entity(type_name::<Self>()));
+        }
+    }
 
     fn columns(_: &World) {}
 
@@ -61,7 +70,9 @@ impl<I: Read> Read for Option<I> {
     type Columns<'w> = I::Columns<'w>;
 
     fn depend(dependencies: &mut Dependencies, linked: bool) {
+        let needed = dependencies.needs.len();
         I::depend(dependencies, linked);
+        dependencies.needs.truncate(needed);
     }
 
     #[inline]

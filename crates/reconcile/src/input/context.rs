@@ -1,13 +1,13 @@
 //! The inputs that do not come from the entity.
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
 
 use mirrorset_ecs::{Component, Entity, ReadOnlyTerm, Source, World};
 
 use super::{Read, Scope};
 use crate::stage::Presence;
-use crate::watch::{Dependencies, Filter, Reach};
+use crate::watch::{Dependencies, Filter, Need, Reach};
 
 /// The [`Input`](super::Input) for the resource `T`. A change makes every node that reads it due.
 #[derive(Debug)]
@@ -66,7 +66,9 @@ impl<T: 'static> Read for Item<T> {
     type Columns<'w> = ();
 
     // The list makes an item's row stale when the item changes.
-    fn depend(_: &mut Dependencies, _: bool) {}
+    fn depend(dependencies: &mut Dependencies, _: bool) {
+        dependencies.needs.push(Need::Item(TypeId::of::<T>(), type_name::<T>()));
+    }
 
     fn columns(_: &World) {}
 

@@ -1,6 +1,6 @@
 use super::object::Entry;
 use super::{Instance, MockError, MockTree};
-use crate::host::{AnyData, Data, Property};
+use crate::host::{AnyData, Data, IntoValue, Property};
 
 impl<K: Data> MockTree<K> {
     /// A property's value, unless it is at its default.
@@ -17,9 +17,9 @@ impl<K: Data> MockTree<K> {
         &mut self,
         instance: Instance,
         key: P,
-        value: impl Into<P::Value>,
+        value: impl IntoValue<P::Value>,
     ) -> Result<(), MockError> {
-        let (object, value) = (self.objects.get(instance.0).ok_or(MockError::Destroyed)?, value.into());
+        let (object, value) = (self.objects.get(instance.0).ok_or(MockError::Destroyed)?, value.into_value());
         if let Some(node) = object.node.filter(|_| object.watched.iter().any(|watched| watched.equals(&key))) {
             self.sink().changed(node, &key, &value);
         }

@@ -4,6 +4,7 @@ mod properties;
 mod structure;
 mod two_way;
 
+use std::any::TypeId;
 use std::fmt;
 use std::rc::Rc;
 
@@ -41,10 +42,10 @@ pub(crate) enum Child<H: Host> {
         container: &'static str,
         template: Template<H>,
     },
-    /// A branch, or with `repeats` a keyed list.
+    /// A branch, or a keyed list of the type `item`.
     Nested {
         shaper: Rc<ShaperRecipe<H::Kind>>,
-        repeats: bool,
+        item: Option<TypeId>,
         template: Template<H>,
     },
     Slot(SlotKey),

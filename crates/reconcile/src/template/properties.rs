@@ -2,18 +2,18 @@ use mirrorset_ecs::Component;
 
 use super::Template;
 use crate::binding::{NodeRef, constant, one_way, property_set, reference, reference_set};
-use crate::host::{Host, NodeId, Property, Set};
+use crate::host::{Host, IntoValue, NodeId, Property, Set};
 use crate::input::Input;
 
 /// Properties that flow from the world to the host. They are set in the order declared, before the
 /// node is placed. One whose input goes missing is cleared to the host's default.
 impl<H: Host> Template<H> {
     /// A property that never changes.
-    pub fn set<P: Property>(self, key: P, value: impl Into<P::Value>) -> Self
+    pub fn set<P: Property>(self, key: P, value: impl IntoValue<P::Value>) -> Self
     where
         H: Set<P>,
     {
-        self.with_binding(constant(key, value.into()))
+        self.with_binding(constant(key, value.into_value()))
     }
 
     /// A property that follows one component.

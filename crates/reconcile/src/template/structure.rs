@@ -1,3 +1,4 @@
+use std::any::TypeId;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::rc::Rc;
@@ -23,7 +24,7 @@ impl<H: Host> Template<H> {
 
     /// A child that exists while the [`Input`] is there and passes the test.
     pub fn when<I: Input>(self, test: impl Fn(I::Value<'_>) -> bool + 'static, child: Self) -> Self {
-        self.with_nested(shape::branch::<_, I>(test), false, child)
+        self.with_nested(shape::branch::<_, I>(test), None, child)
     }
 
     /// A child for each item of a list in a component, which reads its item as [`Item<U>`](crate::Item).
@@ -42,7 +43,11 @@ impl<H: Host> Template<H> {
         U: Clone + PartialEq + Debug + 'static,
         K: Hash + Eq + Debug + 'static,
     {
-        self.with_nested(shape::list::<_, &T, U, K>(move |component, show| show(items(component)), key), true, child)
+        self.with_nested(
+            shape::list::<_, &T, U, K>(move |component, show| show(items(component)), key),
+            Some(TypeId::of::<U>()),
+            child,
+        )
     }
 
     /// As [`Template::list`], for items that are worked out from any [`Input`].
@@ -57,7 +62,11 @@ impl<H: Host> Template<H> {
         U: Clone + PartialEq + Debug + 'static,
         K: Hash + Eq + Debug + 'static,
     {
-        self.with_nested(shape::list::<_, I, U, K>(move |input, show| show(&items(input)), key), true, child)
+        self.with_nested(
+            shape::list::<_, I, U, K>(move |input, show| show(&items(input)), key),
+            Some(TypeId::of::<U>()),
+            child,
+        )
     }
 
     /// A node that comes and goes with this one, but stands in a named [container](Template::container).
@@ -83,8 +92,8 @@ impl<H: Host> Template<H> {
         self.with_child(Child::Container(name))
     }
 
-    fn with_nested(self, shaper: ShaperRecipe<H::Kind>, repeats: bool, template: Self) -> Self {
-        self.with_child(Child::Nested { shaper: Rc::new(shaper), repeats, template })
+    fn with_nested(self, shaper: ShaperRecipe<H::Kind>, item: Option<TypeId>, template: Self) -> Self {
+        self.with_child(Child::Nested { shaper: Rc::new(shaper), item, template })
     }
 
     fn with_child(mut self, child: Child<H>) -> Self {

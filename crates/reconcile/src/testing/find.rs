@@ -2,7 +2,7 @@ use std::fmt;
 
 use mirrorset_ecs::Entity;
 
-use crate::host::{Data, Event, Property};
+use crate::host::{Data, Event, IntoValue, Property};
 use crate::mock::{Instance, MockTree, Mocked};
 use crate::text::stable;
 use crate::view::View;
@@ -46,8 +46,8 @@ impl<K: Data> By<K> {
     }
 
     /// The nodes whose property has a value, at any depth.
-    pub fn property<P: Property>(key: P, value: impl Into<P::Value>) -> Self {
-        let value = value.into();
+    pub fn property<P: Property>(key: P, value: impl IntoValue<P::Value>) -> Self {
+        let value = value.into_value();
         let wanted = format!("{}={}", stable(&key), stable(&value));
         let test = move |tree: &MockTree<K>, instance| {
             tree.get(instance, key.clone()).is_some_and(|held| key.same(held, &value))
@@ -161,7 +161,7 @@ impl<H: Mocked> View<H> {
     ///
     /// As [`View::find`].
     #[track_caller]
-    pub fn edit<P: Property>(&mut self, by: impl Into<By<H::Kind>>, key: P, value: impl Into<P::Value>) {
+    pub fn edit<P: Property>(&mut self, by: impl Into<By<H::Kind>>, key: P, value: impl IntoValue<P::Value>) {
         let instance = self.find(by);
         self.tree_mut().set(instance, key, value).expect("it was just found");
     }

@@ -1,11 +1,14 @@
-//! Refuses a rule that could not give one tree for one world.
+//! Refuses a rule that could not give one tree for one world, or that reads what it can never have.
+
+use std::any::TypeId;
 
 use super::Engine;
 use crate::host::Host;
 use crate::outcome::{Fault, Problem};
 use crate::rule::Rule;
-use crate::template::{Child, SlotKey, Template};
+use crate::template::{Child, Kind, SlotKey, Template};
 use crate::text::short_type_name;
+use crate::watch::{Dependencies, Need};
 
 /// The slots and containers that one template declares.
 #[derive(Default)]
@@ -34,7 +37,7 @@ impl Declared {
         template.children.iter().try_for_each(|child| match **child {
             Child::Node(ref template) => self.visit(template, inside, in_list),
             Child::Portal { container, ref template } => self.visit(template, Some(container), in_list),
-            Child::Nested { repeats, ref template, .. } => self.visit(template, inside, in_list || repeats),
+            Child::Nested { item, ref template, .. } => self.visit(template, inside, in_list || item.is_some()),
             Child::Slot(key) if in_list => Err(Problem::RepeatedName(slot_name(key))),
             Child::Slot(key) if self.slots.contains(&key) => Err(Problem::DuplicateName(slot_name(key))),
             Child::Container(name) if in_list => Err(Problem::RepeatedName(name.to_owned())),
@@ -54,7 +57,65 @@ fn slot_name(key: SlotKey) -> String {
     if key.name.is_empty() { short_type_name(key.relation.type_name()) } else { key.name.to_owned() }
 }
 
+/// What the inputs at one place in a rule can draw on.
+#[derive(Clone)]
+struct Supply {
+    has_entity: bool,
+    /// The item types of the lists around it.
+    items: Vec<TypeId>,
+}
+
+impl Supply {
+    fn check_rule<H: Host>(rule: &Rule<H>) -> Result<(), Problem> {
+        let supply = |has_entity| Self { has_entity, items: Vec::new() };
+        let selection = &rule.selection;
+        selection.window.iter().try_for_each(|(_, dependencies)| supply(false).check(dependencies))?;
+        let supply = supply(selection.filter.is_some());
+        supply.check(&selection.dependencies)?;
+        supply.check_template(&rule.template)
+    }
+
+    fn check_template<H: Host>(&self, template: &Template<H>) -> Result<(), Problem> {
+        if let Kind::Bound(shaper) = &*template.kind {
+            self.check(&shaper.dependencies)?;
+        }
+        template.bindings.iter().try_for_each(|binding| self.check(&binding.dependencies))?;
+        template.children.iter().try_for_each(|child| match &**child {
+            Child::Node(template) | Child::Portal { template, .. } => self.check_template(template),
+            Child::Nested { shaper, item, template } => {
+                self.check(&shaper.dependencies)?;
+                let mut inside = self.clone();
+                inside.items.extend(item);
+                inside.check_template(template)
+            }
+            Child::Slot(_) | Child::Container(_) => Ok(()),
+        })
+    }
+
+    fn check(&self, dependencies: &Dependencies) -> Result<(), Problem> {
+        dependencies.needs.iter().try_for_each(|&need| match need {
+            Need::Entity(input) if !self.has_entity => Err(Problem::NoEntity(short_type_name(input))),
+            Need::Item(item, name) if !self.items.contains(&item) => Err(Problem::NoList(short_type_name(name))),
+            _ => Ok(()),
+        })
+    }
+}
+
 impl<H: Host> Engine<H> {
+    /// Names may be declared by a later rule, so these are known to be wrong only at a push.
+    #[cold]
+    pub(super) fn report_unknown_names(&self, faults: &mut Vec<Fault>) {
+        let unknown = self.containers.iter().filter(|(_, container)| container.declared_inside.is_none());
+        faults.extend(unknown.map(|(&name, _)| Problem::UnknownContainer(name.to_owned()).into()));
+        for selection in self.rules.iter().map(|rule| &rule.selection) {
+            let key = selection.nesting.map(|nesting| nesting.key);
+            if let Some(key) = key.filter(|key| !key.name.is_empty() && !self.declared_slots.contains(key)) {
+                faults
+                    .push(Fault { rule: Some(selection.name.clone()), ..Problem::UnknownSlot(slot_name(key)).into() });
+            }
+        }
+    }
+
     pub(super) fn check(&self, rule: &Rule<H>) -> Result<(), Fault> {
         self.find_problem(rule).map_err(|problem| Fault { rule: Some(rule.selection.name.clone()), ..problem.into() })
     }
@@ -63,6 +124,7 @@ impl<H: Host> Engine<H> {
         if rule.selection.nesting.is_some() && rule.selection.ranking.is_some() {
             return Err(Problem::TwoOrders);
         }
+        Supply::check_rule(rule)?;
         let earlier = self.containers.iter().filter_map(|(&name, container)| Some((name, container.declared_inside?)));
         let mut all: Vec<_> = earlier.collect();
         for (name, inside) in Declared::by(rule)?.containers {

@@ -44,6 +44,7 @@ impl<H: Host> Engine<H> {
             moves.add(nesting.key.relation, Reach::Own);
             self.nests.add_tenant(nesting, root, home, self.watchers.add(world, &moves, topic));
         }
+        self.declared_slots.extend(declared.slots);
         for (name, inside) in declared.containers {
             self.containers[name].declared_inside = Some(inside);
         }
@@ -106,10 +107,10 @@ impl<H: Host> Compiler<'_, H> {
                 let group = self.add_group(Some(container), SpotRole::Heap);
                 self.add_node(block, None, Some(group), template);
             }
-            Child::Nested { shaper, repeats, template } => {
+            Child::Nested { shaper, item, template } => {
                 let anchor = self.add_part(block, PartRole::Anchor, Some(parent));
                 self.add_shaper(block, anchor, shaper);
-                let repeats = *repeats || self.engine.stage.blocks[block].role.repeats();
+                let repeats = item.is_some() || self.engine.stage.blocks[block].role.repeats();
                 self.add_block(BlockRole::Nested { owner: block, repeats }, template);
             }
             Child::Slot(key) => self.add_slot(block, parent, *key),

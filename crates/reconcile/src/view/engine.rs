@@ -12,7 +12,7 @@ use crate::host::{Host, NodeId, PushId};
 use crate::rule::{Members, Nests, Rule};
 use crate::shape::Shaper;
 use crate::stage::{Origin, Stage};
-use crate::template::Handler;
+use crate::template::{Handler, SlotKey};
 use crate::watch::{Agenda, DueRows, Watchers, reader_from_now};
 
 /// What a template says about one part, beyond its place.
@@ -57,6 +57,8 @@ pub(crate) struct Engine<H: Host> {
     pub(crate) members: Vec<Members>,
     pub(super) nests: Nests,
     pub(super) containers: IndexMap<&'static str, Container>,
+    /// The slots that templates have declared, as against those that nested rules were given.
+    pub(super) declared_slots: Vec<SlotKey>,
     /// By block, then part.
     pub(super) parts: Vec<Vec<PartLogic<H::Kind>>>,
     /// Each before those of the blocks that it mounts.
@@ -89,6 +91,7 @@ impl<H: Host> Engine<H> {
             members: Vec::new(),
             nests: Nests::default(),
             containers: IndexMap::new(),
+            declared_slots: Vec::new(),
             parts: Vec::new(),
             shapers: Vec::new(),
             bindings: Vec::new(),

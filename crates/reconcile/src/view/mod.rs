@@ -58,7 +58,7 @@ impl<H: Host> View<H> {
     ///
     /// # Errors
     ///
-    /// If the rule contradicts itself or an earlier one, or the world is not this view's. The view is
+    /// If the rule contradicts itself or an earlier one, reads an input that it can never have, or the world is not this view's. The view is
     /// then as it was.
     pub fn add(&mut self, world: &mut World, rule: Rule<H>) -> Result<(), ViewError> {
         self.check_world(world)?;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use mirrorset_ecs::{Entity, World};
+use mirrorset_ecs::{Entity, World, WorldError};
 
 use super::Engine;
 use crate::binding::{Binding, Inbound, Reading};
@@ -166,7 +166,16 @@ impl<H: Host> Pull<'_, H> {
         let requests = context.requests;
         self.log.activity.handlers += 1;
         let rejected = commands.apply(self.world).err().into_iter().flat_map(|error| error.rejected);
-        self.log.faults.extend(rejected.map(|rejected| stage.subject_at(origin).fault(Problem::Command(rejected))));
+        for rejected in rejected {
+            let has_no_entity = stage.row(row).entity == Entity::DANGLING;
+            let problem = match rejected.cause {
+                WorldError::NoSuchEntity(Entity::DANGLING) if has_no_entity => {
+                    Problem::NoEntity(rejected.command.into())
+                }
+                _ => Problem::Command(rejected),
+            };
+            self.log.faults.push(stage.subject_at(origin).fault(problem));
+        }
         let root = stage.root_row(row);
         if requests.release && stage.row(root).presence == Presence::Exiting {
             members[stage.blocks[root.block].rule].drop_row(root.row);

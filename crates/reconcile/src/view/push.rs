@@ -9,7 +9,6 @@ use super::engine::{Shaped, Worker};
 use crate::binding::{Address, Pass};
 use crate::courier::{Courier, Log};
 use crate::host::Host;
-use crate::outcome::Problem;
 use crate::rule::Turn;
 use crate::shape::Shaping;
 use crate::sort::SortCompactly;
@@ -45,8 +44,7 @@ impl<H: Host> Engine<H> {
 
     fn apply_changes(&mut self, world: &World, courier: &mut Courier<H>) {
         if std::mem::take(&mut self.has_new_rules) {
-            let unknown = self.containers.iter().filter(|(_, container)| container.declared_inside.is_none());
-            courier.log.faults.extend(unknown.map(|(&name, _)| Problem::UnknownContainer(name.to_owned()).into()));
+            self.report_unknown_names(&mut courier.log.faults);
         }
         self.update_members(world, &mut courier.log);
         self.update_shapes(world, &mut courier.log);

@@ -40,11 +40,20 @@ impl Filter {
     }
 }
 
+/// What an input cannot do without, and its type's name.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Need {
+    Entity(&'static str),
+    /// An item of a keyed list of this type.
+    Item(TypeId, &'static str),
+}
+
 /// All that something reads.
 #[derive(Clone, Debug, Default)]
 pub struct Dependencies {
     pub(crate) sources: Vec<(Source, Reach)>,
     pub(crate) counts: Vec<Filter>,
+    pub(crate) needs: Vec<Need>,
     /// It reads which nodes the entities that it links to have.
     pub(crate) nodes: bool,
     /// It reads whether its row is exiting, and so runs during an exit.

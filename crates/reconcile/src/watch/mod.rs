@@ -9,7 +9,7 @@ mod watchers;
 
 pub(crate) use agenda::{Agenda, Visit};
 pub use dependency::Dependencies;
-pub(crate) use dependency::{Filter, Reach};
+pub(crate) use dependency::{Filter, Need, Reach};
 pub(crate) use due_entities::Watch;
 pub(crate) use due_rows::DueRows;
 pub(crate) use links::Links;

@@ -1,7 +1,7 @@
 //! Rules, their policies, and what a view says goes wrong.
 
 use mirrorset::prelude::*;
-use mirrorset::reconcile::Problem;
+use mirrorset::reconcile::{IntoValue, Problem};
 
 use super::Outcome;
 
@@ -113,6 +113,29 @@ fn problems_with_rules() {
     assert!(matches!(of(vec![each(ranked("a")).nested::<ChildOf>().window(0..1)]), Problem::TwoOrders));
     let list = Template::new("list").list(Vec::<u8>::as_slice, |&item| item, Template::new("item"));
     assert!(matches!(of(vec![each(list)]), Problem::DuplicateKey(key) if key == "1"));
+    let misspelt = each(ranked("a")).nested_in::<ChildOf>("crow");
+    assert!(matches!(of(vec![misspelt]), Problem::UnknownSlot(name) if name == "crow"));
+    assert!(matches!(of(vec![Rule::once(ranked("a"))]), Problem::NoEntity(input) if input == "&Rank"));
+    let stray = Template::new("item").bind_query::<Item<u8>, _>(Prop::new("byte"), |&byte| byte);
+    assert!(matches!(of(vec![each(stray)]), Problem::NoList(item) if item == "u8"));
+}
+
+#[test]
+fn values_of_a_users_own() {
+    struct Percent(u8);
+
+    impl IntoValue<f32> for Percent {
+        fn into_value(self) -> f32 {
+            f32::from(self.0) / 100.0
+        }
+    }
+
+    let bar = Template::new("bar")
+        .set(Prop::<f32>::new("fill"), Percent(50))
+        .set(Prop::<usize>::new("rows"), 2)
+        .set(Prop::<String>::new("text"), "half");
+    let view = view_of(&mut World::new(), vec![Rule::once(bar)]).unwrap();
+    assert_eq!(view.tree().to_string(), "bar fill=0.5 rows=2 text=\"half\"\n");
 }
 
 #[test]

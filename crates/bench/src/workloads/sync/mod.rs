@@ -20,6 +20,7 @@ macro_rules! everyone {
         || {
             vec![
                 $enter::<Mirrorset>(OURS, $($argument),*),
+                $enter::<Mirrorset<false>>("mirrorset_plain_host", $($argument),*),
                 $enter::<Bevy>("bevy", $($argument),*),
                 $enter::<BevyTuned>("bevy_tuned", $($argument),*),
                 $enter::<Shipyard>("shipyard", $($argument),*),

@@ -5,10 +5,11 @@ use super::library::{Library, Placement};
 
 const PLACEMENT: Prop<Placement> = Prop::new("placement");
 
-/// The same slots as the others' store, under keys that the view issues.
-struct NodeStore(NodeMap<Placement>);
+/// The same slots as the others' store, under keys that the view issues. With `HINTS` it has the two
+/// optional methods for large hosts.
+struct NodeStore<const HINTS: bool>(NodeMap<Placement>);
 
-impl Host for NodeStore {
+impl<const HINTS: bool> Host for NodeStore<HINTS> {
     type Kind = ();
 
     #[inline]
@@ -37,11 +38,13 @@ impl Host for NodeStore {
 
     #[inline]
     fn prefetch(&self, node: NodeId) {
-        self.0.prefetch(node);
+        if HINTS {
+            self.0.prefetch(node);
+        }
     }
 }
 
-impl Set<Prop<Placement>> for NodeStore {
+impl<const HINTS: bool> Set<Prop<Placement>> for NodeStore<HINTS> {
     #[inline]
     fn set(&mut self, node: NodeId, _: &Prop<Placement>, placement: &Placement) -> HostResult {
         *self.0.get_mut(node).expect("a view sets only the nodes that it has created") = *placement;
@@ -54,16 +57,16 @@ impl Set<Prop<Placement>> for NodeStore {
 
     #[inline]
     fn held(&self, node: NodeId, _: &Prop<Placement>) -> Option<&Placement> {
-        self.0.get(node)
+        self.0.get(node).filter(|_| HINTS)
     }
 }
 
-pub struct Mirrorset {
+pub struct Mirrorset<const HINTS: bool = true> {
     world: World,
-    view: View<NodeStore>,
+    view: View<NodeStore<HINTS>>,
 }
 
-impl Library for Mirrorset {
+impl<const HINTS: bool> Library for Mirrorset<HINTS> {
     type Id = Entity;
 
     fn new() -> Self {
