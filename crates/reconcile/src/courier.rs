@@ -39,13 +39,18 @@ impl Subject<'_> {
     }
 }
 
-/// The sources that changed in this push. One that concerns every entity is kept under a dangling id.
-#[derive(Default)]
-pub(crate) struct Triggers(HashMap<(Topic, Entity), Vec<Source>>);
+/// The sources that changed in this push. Behind a trait so that a program whose hosts want no causes
+/// leaves its code out.
+pub(crate) trait Triggers {
+    /// A change that concerns every entity is noted under a dangling id.
+    fn note(&mut self, topic: Topic, entity: Entity, source: Source);
+    fn cause(&self, subject: Subject<'_>) -> Cause;
+    fn clear(&mut self);
+}
 
-impl Triggers {
-    pub(crate) fn note(&mut self, topic: Topic, entity: Entity, source: Source) {
-        let sources = self.0.entry((topic, entity)).or_default();
+impl Triggers for HashMap<(Topic, Entity), Vec<Source>> {
+    fn note(&mut self, topic: Topic, entity: Entity, source: Source) {
+        let sources = self.entry((topic, entity)).or_default();
         if !sources.contains(&source) {
             sources.push(source);
         }
@@ -55,8 +60,12 @@ impl Triggers {
     fn cause(&self, subject: Subject<'_>) -> Cause {
         let topics = subject.binding.map(Topic::Binding).into_iter().chain([Topic::Structure { rule: subject.rule }]);
         let mut keys = topics.flat_map(|topic| [(topic, subject.entity), (topic, Entity::DANGLING)]);
-        let changed = keys.find_map(|key| self.0.get(&key)).cloned().unwrap_or_default();
+        let changed = keys.find_map(|key| self.get(&key)).cloned().unwrap_or_default();
         Cause { rule: subject.rule_name.clone(), entity: subject.real_entity(), changed }
+    }
+
+    fn clear(&mut self) {
+        Self::clear(self);
     }
 }
 
@@ -93,7 +102,7 @@ pub(crate) struct Courier<H> {
     pub(crate) host: H,
     pub(crate) log: Log,
     /// Kept only for a host that wants causes.
-    pub(crate) triggers: Option<Triggers>,
+    pub(crate) triggers: Option<Box<dyn Triggers>>,
     /// The last push that was begun.
     pub(crate) push: PushId,
     uncommitted: bool,
@@ -101,7 +110,7 @@ pub(crate) struct Courier<H> {
 
 impl<H: Host> Courier<H> {
     pub(crate) fn new(host: H) -> Self {
-        let triggers = host.wants_causes().then(Triggers::default);
+        let triggers = host.wants_causes().then(|| Box::new(HashMap::new()) as Box<dyn Triggers>);
         Self { host, log: Log::default(), triggers, push: PushId::default(), uncommitted: false }
     }
 
@@ -152,7 +161,7 @@ impl<H: Host> Courier<H> {
 
     pub(crate) fn commit(&mut self) {
         if let Some(triggers) = &mut self.triggers {
-            triggers.0.clear();
+            triggers.clear();
         }
         if std::mem::take(&mut self.uncommitted)
             && let Err(error) = self.host.commit()

@@ -29,7 +29,8 @@ impl<H: Host, F: Fn(&mut Site<'_, '_, H>) -> bool> Binding<H> for Once<F> {
 
 fn once<H: Host>(key: &dyn AnyData, call: impl Fn(&mut Site<'_, '_, H>) -> bool + 'static) -> BindingRecipe<H> {
     // They need nothing of the entity, so a failed one is tried again even during an exit.
-    let dependencies = Dependencies { exit: true, ..Dependencies::default() };
+    let mut dependencies = Dependencies::default();
+    dependencies.exit = true;
     BindingRecipe::new(Some(key), dependencies, call, |call| Once { call, done: PerRow::default() })
 }
 

@@ -8,7 +8,6 @@ use super::property_set::scoped_set;
 use crate::host::{NodeId, Property, Set};
 use crate::input::{Input, Scope, dependencies_of};
 use crate::stage::{BlockRole, RowId, Stage};
-use crate::watch::Dependencies;
 
 /// A node of the same view, named by its entity. While there is no such node, the property is cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,14 +54,14 @@ pub(crate) fn reference<H: Set<P>, I: Input, P: Property<Value = NodeId>>(
     key: P,
     target_of: impl Fn(I::Value<'_>) -> Option<NodeRef> + 'static,
 ) -> BindingRecipe<H> {
-    let dependencies = Dependencies { nodes: true, ..dependencies_of::<I>() };
+    let dependencies = dependencies_of::<I>().with_nodes();
     scoped::<H, I, P>(key, dependencies, move |input, scope| follow(target_of(input)?, scope))
 }
 
 pub(crate) fn reference_set<H: Set<P>, I: Input, P: Property<Value = NodeId>>(
     targets_of: impl Fn(I::Value<'_>) -> Vec<(P, NodeRef)> + 'static,
 ) -> BindingRecipe<H> {
-    let dependencies = Dependencies { nodes: true, ..dependencies_of::<I>() };
+    let dependencies = dependencies_of::<I>().with_nodes();
     scoped_set::<H, I, P>(dependencies, move |input, scope| {
         targets_of(input).into_iter().filter_map(|(key, target)| Some((key, follow(target, scope)?))).collect()
     })

@@ -35,6 +35,7 @@ impl Read for Lineage {
     type Columns<'w> = &'w World;
 
     fn depend(dependencies: &mut Dependencies, _: bool) {
+        dependencies.follow_links();
         dependencies.add(Source::component::<GlobalTransform>(), Reach::Own);
         for source in [Source::component::<Transform>(), Source::relation::<ChildOf>()] {
             dependencies.add(source, Reach::Own);

@@ -77,6 +77,7 @@ impl<L: Route, I: Read> Read for Via<L, I> {
     fn depend(dependencies: &mut Dependencies, linked: bool) {
         L::Pointer::depend(dependencies, linked);
         I::depend(dependencies, true);
+        dependencies.follow_links();
         if !I::NEEDS_A_ROW {
             dependencies.add(Source::entities(), Reach::Linked);
         }

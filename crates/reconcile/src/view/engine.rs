@@ -117,7 +117,7 @@ impl<H: Host> Engine<H> {
     }
 
     #[inline]
-    pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Triggers>) {
+    pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) {
         let changes = self.despawns.try_read(world).expect("the view has checked the world");
         if changes.clone().next().is_none() {
             return;

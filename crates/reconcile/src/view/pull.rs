@@ -19,7 +19,7 @@ struct Pull<'a, H: Host> {
     engine: &'a mut Engine<H>,
     world: &'a mut World,
     log: &'a mut Log,
-    triggers: &'a mut Option<Triggers>,
+    triggers: &'a mut Option<Box<dyn Triggers>>,
     reports: usize,
     events: usize,
     event_limit: usize,

@@ -2,6 +2,8 @@ use std::any::TypeId;
 
 use mirrorset_ecs::{Access, Entity, ReadOnlyTerm, Source, World};
 
+use super::links::{LinkIndex, new_index};
+
 /// Whose change makes whom due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
@@ -54,6 +56,8 @@ pub struct Dependencies {
     pub(crate) sources: Vec<(Source, Reach)>,
     pub(crate) counts: Vec<Filter>,
     pub(crate) needs: Vec<Need>,
+    /// Set if it reaches other entities.
+    pub(super) link_index: Option<fn() -> Box<dyn LinkIndex>>,
     /// It reads which nodes the entities that it links to have.
     pub(crate) nodes: bool,
     /// It reads whether its row is exiting, and so runs during an exit.
@@ -61,6 +65,18 @@ pub struct Dependencies {
 }
 
 impl Dependencies {
+    /// Must be said by whatever puts entities in [`Scope::visited`](crate::input::Scope::visited).
+    pub(crate) fn follow_links(&mut self) {
+        self.link_index = Some(new_index);
+    }
+
+    /// The same, for a binding that also reads which nodes other entities have.
+    pub(crate) fn with_nodes(mut self) -> Self {
+        self.nodes = true;
+        self.follow_links();
+        self
+    }
+
     pub(crate) fn add(&mut self, source: Source, reach: Reach) {
         if !self.sources.contains(&(source, reach)) {
             self.sources.push((source, reach));

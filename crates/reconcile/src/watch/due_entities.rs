@@ -1,6 +1,6 @@
 use mirrorset_ecs::{ChangeKind, Entity};
 
-use super::{Links, Reach};
+use super::{Dependencies, Links, Reach};
 use crate::courier::Topic;
 
 /// Who is due, for one binding, rule or count. Its owner clears it when the work is done, so a
@@ -18,8 +18,9 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub(super) fn new(topic: Option<Topic>) -> Self {
-        Self { due: Vec::new(), all_due: false, asleep: false, links: Links::default(), visited: Vec::new(), topic }
+    pub(super) fn new(dependencies: &Dependencies, topic: Option<Topic>) -> Self {
+        let links = Links::new(dependencies.link_index.map(|new| new()));
+        Self { due: Vec::new(), all_due: false, asleep: false, links, visited: Vec::new(), topic }
     }
 
     #[inline]
@@ -44,9 +45,7 @@ impl Watch {
     }
 
     pub(super) fn note_targets(&mut self, targets: &[Entity]) {
-        if !self.links.is_empty() {
-            targets.iter().for_each(|&target| self.due.extend(self.links.followers(target)));
-        }
+        self.links.collect_followers(targets, &mut self.due);
     }
 }
 

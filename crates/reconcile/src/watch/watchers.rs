@@ -37,7 +37,7 @@ impl Watchers {
     /// A watch that hears of changes from now on, and maybe some from before.
     pub(crate) fn add(&mut self, world: &mut World, dependencies: &Dependencies, topic: Option<Topic>) -> WatchId {
         let id = WatchId(self.watches.len());
-        self.watches.push(Watch::new(topic));
+        self.watches.push(Watch::new(dependencies, topic));
         for &(source, reach) in &dependencies.sources {
             self.feed(world, source).subscribers.push((id, reach));
         }
@@ -61,7 +61,7 @@ impl Watchers {
 
     /// Reads every source, and says whether any had changed.
     #[inline]
-    pub(crate) fn observe(&mut self, world: &World, triggers: &mut Option<Triggers>) -> bool {
+    pub(crate) fn observe(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) -> bool {
         let mut changed = false;
         for Feed { reader, subscribers } in &mut self.feeds {
             let source = reader.source();
@@ -100,7 +100,7 @@ impl Watchers {
         }
     }
 
-    fn recount(&mut self, world: &World, triggers: &mut Option<Triggers>) {
+    fn recount(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) {
         for Tally { filter, members, watch, dependents } in &mut self.tallies {
             let (before, due) = (members.len(), &mut self.watches[watch.0].due);
             self.matches.clear();
