@@ -4,8 +4,18 @@ use std::fmt::{Debug, Write};
 
 /// A type's name without its module paths.
 pub(crate) fn short_type_name(full: &str) -> String {
-    let is_boundary = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
-    full.split_inclusive(is_boundary).map(|path| path.rsplit("::").next().unwrap_or(path)).collect()
+    let (mut short, mut path_start) = (String::new(), 0);
+    for c in full.chars() {
+        if c == ':' {
+            short.truncate(path_start);
+        } else {
+            short.push(c);
+            if c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_' {
+                path_start = short.len();
+            }
+        }
+    }
+    short
 }
 
 /// Escapes whatever could start a new line, or hide part of this one.
@@ -29,22 +39,23 @@ pub(crate) fn stable(value: &dyn Debug) -> String {
 
 /// A node's kind as snapshots show it: one that is a plain word goes without quotes.
 pub(crate) fn kind_label(kind: &dyn Debug) -> String {
-    unquote_word(&stable(kind))
+    unquote_word(&stable(kind), char::is_alphanumeric)
 }
 
-/// A node's kind as errors show it. Unlike [`kind_label`], it links no float parser into every program.
+/// A node's kind as errors show it. Unlike [`kind_label`], it links no float parser or table of letters
+/// into every program.
 pub(crate) fn kind_in_errors(kind: &dyn Debug) -> String {
-    unquote_word(&one_line(&format!("{kind:?}")))
+    unquote_word(&one_line(&format!("{kind:?}")), |c| c.is_ascii_alphanumeric())
 }
 
-fn unquote_word(text: &str) -> String {
-    let word = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|word| is_plain(word));
+fn unquote_word(text: &str, is_letter: fn(char) -> bool) -> String {
+    let word = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|word| is_plain(word, is_letter));
     word.unwrap_or(text).to_owned()
 }
 
 /// One step of a path: a label, and how many earlier siblings have it too.
 pub(crate) fn path_segment(label: &str, earlier: usize) -> String {
-    let label = if is_plain(label) { label.to_owned() } else { stable(&label) };
+    let label = if is_plain(label, char::is_alphanumeric) { label.to_owned() } else { stable(&label) };
     if earlier == 0 { label } else { format!("{label}[{earlier}]") }
 }
 
@@ -59,8 +70,8 @@ pub(crate) fn split_path(mut path: &str) -> impl Iterator<Item = (&str, usize)> 
     })
 }
 
-fn is_plain(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+fn is_plain(text: &str, is_letter: fn(char) -> bool) -> bool {
+    !text.is_empty() && text.chars().all(|c| is_letter(c) || matches!(c, '_' | '-'))
 }
 
 /// Maps each float outside quotes, and drops the sign of zero.

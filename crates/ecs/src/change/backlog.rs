@@ -1,3 +1,5 @@
+use std::collections::BinaryHeap;
+
 use super::Owners;
 use crate::entity::Entity;
 
@@ -82,8 +84,7 @@ impl<Old> Backlog<Old> {
 
     fn compact(&mut self, owners: Owners<'_>) {
         if cfg!(target_family = "wasm") {
-            // This shares its code among all types of record, which makes a page smaller.
-            self.records.sort_by_cached_key(|record| record.entity);
+            sort_compactly(&mut self.records);
         } else {
             self.records.sort_by_key(|record| record.entity);
         }
@@ -92,4 +93,21 @@ impl<Old> Backlog<Old> {
         self.may_repeat = false;
         self.len_when_compact = self.records.len();
     }
+}
+
+/// A stable sort by entity. The standard ones are kilobytes of code, which a page would have to load.
+fn sort_compactly<Old>(records: &mut Vec<Record<Old>>) {
+    let keys = records.iter().enumerate().map(|(position, record)| (record.entity, position));
+    let order = keys.collect::<BinaryHeap<_>>().into_sorted_vec();
+    let mut unsorted: Vec<_> = records.drain(..).map(Some).collect();
+    records.extend(order.into_iter().filter_map(|(_, position)| unsorted[position].take()));
+}
+
+#[test]
+fn the_compact_sort_keeps_each_entitys_records_in_order() {
+    let record =
+        |step: u32| Record { entity: Entity::first_in(step * 7 % 5), standing: Standing::Seen, old: Some(step) };
+    let mut records: Vec<_> = (0..10).map(record).collect();
+    sort_compactly(&mut records);
+    assert!(records.iter().filter_map(|record| record.old).eq([0, 5, 3, 8, 1, 6, 4, 9, 2, 7]));
 }

@@ -1,6 +1,6 @@
 //! Nodes that the host has moved by itself.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 
 use super::Stage;
 use crate::host::{NodeId, PushId};
@@ -53,7 +53,8 @@ impl Stage {
             self.nodes.placed.unlink(node.index());
         }
         let Some(as_of) = as_of else { return };
-        let mut astray = HashSet::from([node]);
+        let mut astray = IndexSet::new();
+        astray.insert(node);
         for &(push, follower, anchor) in &self.anchorings.0 {
             if push > as_of
                 && astray.contains(&anchor)
