@@ -140,8 +140,9 @@ impl Marks {
     fn list_word(&self, word: usize) {
         let (is_listed, listed) = (&self.words[word].is_listed, self.listed.get());
         // The next entry is written either way, and counts only if the word is new.
-        if let Some(next) = self.list.get(listed) {
-            next.set(word as u32);
+        match self.list.get(listed) {
+            Some(next) => next.set(word as u32),
+            None => std::hint::cold_path(),
         }
         self.listed.set(listed + usize::from(!is_listed.replace(true)));
     }

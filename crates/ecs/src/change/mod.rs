@@ -22,4 +22,4 @@ pub(crate) use journal::Journal;
 pub(crate) use owners::Owners;
 pub use span::ChangeKind;
 pub(crate) use tracker::{Subscription, Tracker};
-pub(crate) use unread::{Unread, UnreadIter};
+pub(crate) use unread::Unread;

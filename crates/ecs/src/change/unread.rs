@@ -4,6 +4,7 @@ use std::slice;
 
 use super::span::{Span, WORD_ROWS};
 use super::{ChangeKind, Owners, Record, Standing};
+use crate::cache::prefetch;
 use crate::entity::Entity;
 
 /// The result of one read without old values. A reader keeps it, to reuse its memory.
@@ -28,6 +29,13 @@ impl Unread {
             self.removed.push(entity);
         }
         self.spans.extend(row.map(|row| Span::of_row(row, standing != Standing::Seen)));
+    }
+
+    /// Starts to fetch the owner of each span's first row, so that those cache misses overlap.
+    #[inline]
+    pub(crate) fn prefetch_owners(&self, owners: &[Entity]) {
+        let rows = self.spans.iter().map(|span| span.word * WORD_ROWS + span.dirty.trailing_zeros() as usize);
+        rows.filter_map(|row| owners.get(row)).for_each(prefetch);
     }
 
     #[inline]

@@ -65,10 +65,6 @@ impl<'w, Q: Term> Query<'w, Q> {
     /// The item of one entity, in constant time, if it is alive and matches.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
-        if Q::is_tracked(&self.state) {
-            // A reader will soon ask whose row this is, and here that miss overlaps with the value's.
-            Q::visit_required(&mut { self.state }, &mut |cursor| cursor.prefetch_owner(entity));
-        }
         // SAFETY: the item borrows the query exclusively.
         unsafe { self.fetch(entity) }
     }

@@ -67,6 +67,13 @@ impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
         folded
     }
 
+    /// For a join with no readers and no hashing. In a function of its own, the loop keeps its columns in registers.
+    #[inline(never)]
+    fn fold_joined<B>(self, folded: B, visit: impl FnMut(B, Q::Item<'a>) -> B) -> B {
+        let state = without_hashing::<Q>(self.state).expect("the caller has checked");
+        Self { state, ..self }.fold_with::<false, false, B>(folded, visit)
+    }
+
     /// For a dense plan with no readers. A loop over rows of three floats would not vectorise.
     #[inline]
     fn fold_abreast<B>(self, mut folded: B, mut visit: impl FnMut(B, Q::Item<'a>) -> B) -> B {
@@ -120,9 +127,7 @@ impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
                 Q::visit_writing(&mut self.state, &mut Expect(self.position..self.candidates.len()));
                 self.fold_with::<true, true, B>(start, visit)
             }
-            (false, false) if let Some(state) = without_hashing::<Q>(self.state) => {
-                Self { state, ..self }.fold_with::<false, false, B>(start, visit)
-            }
+            (false, false) if without_hashing::<Q>(self.state).is_some() => self.fold_joined(start, visit),
             (false, _) => self.fold_with::<false, true, B>(start, visit),
         }
     }

@@ -2,7 +2,6 @@ use std::borrow::Cow;
 use std::ptr;
 
 use super::Term;
-use crate::cache::prefetch;
 use crate::entity::Entity;
 use crate::rows::RowFinder;
 use crate::storage::{Column, Source};
@@ -29,13 +28,6 @@ impl<'w> Cursor<'w> {
     #[inline]
     pub(super) fn row<const DENSE: bool>(&self, entity: Entity, position: usize) -> Option<usize> {
         if DENSE || self.aligned { Some(position) } else { self.finder.find(entity) }
-    }
-
-    #[inline]
-    pub(super) fn prefetch_owner(&self, entity: Entity) {
-        if let Some((column, row)) = self.column.zip(self.finder.find(entity)) {
-            column.rows.owners().get(row).inspect(|&owner| prefetch(owner));
-        }
     }
 }
 

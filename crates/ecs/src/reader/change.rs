@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 
 use super::SourceReader;
 use super::position::expect_own_world;
-use crate::change::ChangeKind;
+use crate::change::{ChangeKind, Owners};
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::relation::Relation;
@@ -106,7 +106,7 @@ impl<T: Component> ChangeReader<T> {
         let column = self.untyped.position.column_of_values(world)?;
         // Cut to the length that the rows are checked against, so that one check serves both.
         let values = &column.values::<T>().items()[..column.rows.owners().len()];
-        let changes = self.untyped.advance(column);
+        let changes = self.untyped.advance(column).iter(Owners::Column(&column.rows));
         Ok(changes.map(move |(entity, kind, row)| Change { entity, kind, new: row.map(|row| &values[row]) }))
     }
 }

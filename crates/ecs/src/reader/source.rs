@@ -1,5 +1,5 @@
 use super::position::{Position, expect_own_world};
-use crate::change::{ChangeKind, Owners, Unread, UnreadIter};
+use crate::change::{ChangeKind, Owners, Unread};
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::{Column, Source, SourceKind};
@@ -68,7 +68,12 @@ impl SourceReader {
         world: &'a World,
     ) -> Result<impl ExactSizeIterator<Item = (Entity, ChangeKind)> + Clone + use<'a>, WorldError> {
         let changes = match self.position.column(world)? {
-            Some(column) => self.advance(column),
+            Some(column) => {
+                let unread = self.advance(column);
+                // This reader gives nothing but the owners, so all will be wanted.
+                unread.prefetch_owners(column.rows.owners());
+                unread.iter(Owners::Column(&column.rows))
+            }
             None => {
                 world.census.collect(&mut self.position.subscription, &world.store.records, &mut self.unread);
                 self.unread.iter(Owners::World(&world.store.records))
@@ -78,8 +83,8 @@ impl SourceReader {
     }
 
     #[inline]
-    pub(super) fn advance<'a>(&'a mut self, column: &'a Column) -> UnreadIter<'a> {
+    pub(super) fn advance(&mut self, column: &Column) -> &Unread {
         column.any_values().collect_unread(&mut self.position.subscription, &column.rows, &mut self.unread);
-        self.unread.iter(Owners::Column(&column.rows))
+        &self.unread
     }
 }
