@@ -37,7 +37,8 @@ pub fn json_lines(outcome: &Outcome) -> String {
     lines.map(|line| line + "\n").collect()
 }
 
-fn quantity(value: f64, unit: Unit) -> String {
+/// A value with its unit.
+pub fn quantity(value: f64, unit: Unit) -> String {
     match unit {
         Unit::Bytes => format!("{} B", rounded(value)),
         Unit::Nanoseconds if value >= 1e6 => format!("{} ms", rounded(value / 1e6)),
@@ -47,7 +48,7 @@ fn quantity(value: f64, unit: Unit) -> String {
 }
 
 /// About three digits, which is more than a timing is good for.
-pub(crate) fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$}")
 }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize};
 
 static COUNTING: AtomicBool = AtomicBool::new(false);
 static HELD: AtomicIsize = AtomicIsize::new(0);
+static PEAK: AtomicIsize = AtomicIsize::new(0);
 
 #[global_allocator]
 static ALLOCATOR: Counted = Counted;
@@ -17,7 +18,7 @@ struct Counted;
 #[inline]
 fn count(bytes: isize) {
     if COUNTING.load(Relaxed) {
-        HELD.fetch_add(bytes, Relaxed);
+        PEAK.fetch_max(HELD.fetch_add(bytes, Relaxed) + bytes, Relaxed);
     }
 }
 
@@ -55,6 +56,13 @@ pub fn bytes_held<R>(build: impl FnOnce() -> R) -> (R, usize) {
     let built = build();
     COUNTING.store(false, Relaxed);
     (built, HELD.load(Relaxed).max(0) as usize)
+}
+
+/// The most bytes that `work` had allocated at one time.
+pub fn peak_bytes(work: impl FnOnce()) -> usize {
+    PEAK.store(0, Relaxed);
+    bytes_held(work);
+    PEAK.load(Relaxed) as usize
 }
 
 /// Stops glibc from handing memory back between rounds, or whoever allocates would be timed on page faults.
