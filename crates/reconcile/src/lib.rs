@@ -49,7 +49,7 @@ pub use host::{
     NodeMap, NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
 };
 pub use input::{Count, Exiting, Input, Item, Link, Res, Via};
-pub use outcome::{Activity, Fault, Problem, ViewError};
+pub use outcome::{Activity, CloseError, Fault, Problem, ViewError};
 pub use rule::{Exit, Lost, Rule, TotalOrder};
 pub use template::Template;
 pub use view::View;

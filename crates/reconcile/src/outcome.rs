@@ -201,3 +201,36 @@ impl fmt::Debug for ViewError {
 }
 
 impl Error for ViewError {}
+
+/// A host that would not destroy all its nodes when its view was [closed](crate::View::close).
+pub struct CloseError<H> {
+    pub(crate) host: Box<H>,
+    pub(crate) error: ViewError,
+}
+
+impl<H> CloseError<H> {
+    /// The host, with the nodes that are left in it, and what went wrong.
+    pub fn into_parts(self) -> (H, ViewError) {
+        (*self.host, self.error)
+    }
+}
+
+impl<H> From<CloseError<H>> for ViewError {
+    fn from(failed: CloseError<H>) -> Self {
+        failed.error
+    }
+}
+
+impl<H> fmt::Display for CloseError<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<H> fmt::Debug for CloseError<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl<H> Error for CloseError<H> {}

@@ -177,6 +177,10 @@ impl<H: Set<P>, P: Property> Set<P> for Recorder<H> {
         }
         self.record(OperationKind::Clear, node, stable(key), None, result)
     }
+
+    fn held(&self, node: NodeId, key: &P) -> Option<&P::Value> {
+        self.inner.held(node, key)
+    }
 }
 
 #[diagnostic::do_not_recommend]

@@ -15,7 +15,7 @@ use mirrorset_ecs::{World, WorldError};
 
 use crate::courier::Courier;
 use crate::host::Host;
-use crate::outcome::{Activity, Fault, Problem, ViewError};
+use crate::outcome::{Activity, CloseError, Fault, Problem, ViewError};
 use crate::rule::Rule;
 
 /// Keeps one host's tree in step with one world.
@@ -121,10 +121,13 @@ impl<H: Host> View<H> {
     ///
     /// # Errors
     ///
-    /// Lists the nodes that the host would not destroy.
-    pub fn close(mut self) -> Result<H, ViewError> {
+    /// Lists the nodes that the host would not destroy, and gives the host back all the same.
+    pub fn close(mut self) -> Result<H, CloseError<H>> {
         self.engine.unmount_all(&mut self.courier);
-        self.courier.log.close().map(|_| self.courier.host)
+        match self.courier.log.close() {
+            Ok(_) => Ok(self.courier.host),
+            Err(error) => Err(CloseError { host: Box::new(self.courier.host), error }),
+        }
     }
 
     /// The host.

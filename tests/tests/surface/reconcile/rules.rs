@@ -1,7 +1,8 @@
 //! Rules, their policies, and what a view says goes wrong.
 
 use mirrorset::prelude::*;
-use mirrorset::reconcile::{IntoValue, Problem};
+use mirrorset::reconcile::testing::Faulty;
+use mirrorset::reconcile::{CloseError, Inspect, IntoValue, Problem};
 
 use super::Outcome;
 
@@ -118,6 +119,20 @@ fn problems_with_rules() {
     assert!(matches!(of(vec![Rule::once(ranked("a"))]), Problem::NoEntity(input) if input == "&Rank"));
     let stray = Template::new("item").bind_query::<Item<u8>, _>(Prop::new("byte"), |&byte| byte);
     assert!(matches!(of(vec![each(stray)]), Problem::NoList(item) if item == "u8"));
+}
+
+#[test]
+fn a_failed_close_gives_the_host_back() -> Outcome {
+    let mut world = World::new();
+    let mut view = View::new(&mut world, Faulty::new(MockHost::new()));
+    view.add(&mut world, Rule::once(Template::new("frame")))?;
+    view.push(&world)?;
+    view.host_mut().fail_calls(|_| true);
+    let failed: CloseError<_> = view.close().unwrap_err();
+    assert!(failed.to_string().contains("destroy failed"));
+    let (host, error) = failed.into_parts();
+    assert_eq!((host.node_count(), error.faults.len()), (1, 1));
+    Ok(())
 }
 
 #[test]
