@@ -166,6 +166,11 @@ fn forests() -> Outcome {
         [LinkError::Cycle, LinkError::NotASibling].map(Err)
     );
     assert_eq!(forest.unlink(1), Some(0));
+
+    let mut copies = Forest::default();
+    copies.reserve(6);
+    copies.append_copies(&forest, 3, 0, 2);
+    assert_eq!([2, 4, 5].map(|node| copies.parent(node)), [Some(0), None, Some(3)]);
     Ok(())
 }
 
