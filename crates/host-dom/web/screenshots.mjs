@@ -1,4 +1,4 @@
-// Takes the manual's pictures of the demos. Run `build ships todomvc` first.
+// Takes the manual's pictures of the demos. Run `build arena todomvc` first.
 
 import { join } from "node:path";
 import { frame, launch } from "./browser.mjs";
@@ -6,7 +6,7 @@ import { repository } from "./serve.mjs";
 
 const browser = await launch();
 try {
-  const ships = await browser.open("/ships/", { viewport: { width: 1160, height: 716 } });
+  const ships = await browser.open("/arena/", { viewport: { width: 1160, height: 716 } });
   await ships.waitForSelector("output:text('4')", { timeout: 60_000 });
   await ships.waitForTimeout(3200);
   await ships.screenshot({ path: join(repository, "docs/images/ships.png") });

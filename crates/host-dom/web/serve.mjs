@@ -21,7 +21,7 @@ async function respond(request, response) {
     const content = await readFile(file);
     response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "text/plain", ...ISOLATED }).end(content);
   } catch {
-    response.writeHead(404).end("Not found. Try /ships/ or /todomvc/.\n");
+    response.writeHead(404).end("Not found. Try /arena/ or /todomvc/.\n");
   }
 }
 
@@ -34,5 +34,5 @@ export async function serve(port) {
 
 if (process.argv[1] === self) {
   const { origin } = await serve(Number(process.argv[2] ?? 8080));
-  console.log(`Ships    ${origin}/ships/\nTodoMVC  ${origin}/todomvc/`);
+  console.log(`Ships    ${origin}/arena/\nTodoMVC  ${origin}/todomvc/`);
 }

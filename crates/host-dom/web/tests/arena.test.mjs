@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { frame, framesAskedFor, pageTest, texts } from "./support.mjs";
 
 function pausedTest(name, body) {
-  pageTest(name, "/ships/", async (page) => {
+  pageTest(name, "/arena/", async (page) => {
     await page.click("button:text('Pause')");
     await page.waitForSelector("button:text('Resume')");
     await body(page);
