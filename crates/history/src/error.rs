@@ -88,7 +88,7 @@ pub enum DataError {
     /// The data breaks a rule of the format.
     #[error("{0}")]
     Malformed(String),
-    /// A later release wrote the file or delta.
+    /// A later release wrote the file.
     #[error("the data has format version {found}, and this program reads up to {supported}; use a newer one")]
     #[non_exhaustive]
     NewerFormat {

@@ -176,9 +176,14 @@ fn the_version_1_delta_applies() {
 }
 
 #[test]
-fn a_delta_from_a_later_release_is_refused() {
-    let newer = serde_json::from_str(&VERSION_1.replacen(r#""version":1"#, r#""version":2"#, 1)).unwrap();
-    let mut world = World::new();
-    let error = Replica::new().apply(&mut world, &registry(), &newer).unwrap_err();
-    assert!(matches!(error, DataError::NewerFormat { found: 2, supported: 1, .. }) && world.is_empty(), "{error}");
+fn a_delta_of_an_unknown_version_is_refused_whatever_follows() {
+    for (start, cause) in [
+        (r#""version":2"#, "has format version 2, and this program reads up to 1"),
+        (r#""version":2,"events":[]"#, "has format version 2, and this program reads up to 1"),
+        (r#""version":0"#, "a whole number from 1"),
+    ] {
+        let text = VERSION_1.replacen(r#""version":1"#, start, 1);
+        let error = serde_json::from_str::<mirrorset::history::Delta>(&text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
 }

@@ -1,14 +1,20 @@
 use mirrorset_ecs::Entity;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::error::DataError;
 use crate::json::Value;
 use crate::kind::Move;
 
 /// The net changes to a world between two reads of a [`DeltaReader`](super::DeltaReader), under
 /// that world's ids. Send it in any serde format.
+///
+/// One whose format is newer than [`Delta::FORMAT_VERSION`] fails to deserialise, with an error that says so.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Delta {
+    /// Comes first, since a newer delta may differ in all that follows.
+    #[serde(deserialize_with = "known_version")]
     pub(super) version: u64,
     pub(super) sequence: u64,
     /// An id that was reissued is in both lists.
@@ -48,5 +54,13 @@ impl Delta {
     /// Whether nothing changed. An empty delta takes no number, so it need not be sent.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    match u64::deserialize(deserializer)? {
+        0 => Err(Error::custom("a delta needs a \"version\" that is a whole number from 1")),
+        version @ 1..=Delta::FORMAT_VERSION => Ok(version),
+        found => Err(Error::custom(DataError::NewerFormat { found, supported: Delta::FORMAT_VERSION })),
     }
 }

@@ -61,15 +61,12 @@ impl Replica {
     ///
     /// # Errors
     ///
-    /// [`DataError::OutOfSequence`], [`DataError::NewerFormat`], [`DataError::Cycle`], [`DataError::History`]
+    /// [`DataError::OutOfSequence`], [`DataError::Cycle`], [`DataError::History`]
     /// for a world other than the one before, or as [`SavedWorld::load`](crate::SavedWorld::load). The
     /// world is then unchanged, and the same delta is still due.
     pub fn apply(&mut self, world: &mut World, registry: &Registry, delta: &Delta) -> Result<(), DataError> {
         if self.followed.as_ref().is_some_and(|followed| followed.world != world.id()) {
             return Err(WorldError::WrongWorld.into());
-        }
-        if delta.version > Delta::FORMAT_VERSION {
-            return Err(DataError::NewerFormat { found: delta.version, supported: Delta::FORMAT_VERSION });
         }
         if delta.sequence != self.sequence {
             return Err(DataError::OutOfSequence { expected: self.sequence, found: delta.sequence });
