@@ -4,43 +4,92 @@ use rbx_dom_weak::types::VariantType;
 /// downcasts to this.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's message says what its fields are")]
 pub enum ModelError {
     /// The reflection database has no such class.
     #[error("Roblox has no class {class:?}{}", hint(*.suggestion))]
     #[non_exhaustive]
-    UnknownClass { class: String, suggestion: Option<&'static str> },
+    UnknownClass {
+        /// The name that was given.
+        class: String,
+        /// A known name that is close to it.
+        suggestion: Option<&'static str>,
+    },
     /// Neither the class nor one that it inherits from has such a property.
     #[error("{class} has no property {property:?}{}", hint(*.suggestion))]
     #[non_exhaustive]
-    UnknownProperty { class: String, property: String, suggestion: Option<&'static str> },
+    UnknownProperty {
+        /// The instance's class.
+        class: String,
+        /// The property's name, as it was given.
+        property: String,
+        /// A known name that is close to it.
+        suggestion: Option<&'static str>,
+    },
     /// The property exists only in a running game, so saving would drop it.
     #[error("{class}.{property} exists only in a running game, and no file can hold it")]
     #[non_exhaustive]
-    NotSaved { class: String, property: String },
+    NotSaved {
+        /// The instance's class.
+        class: String,
+        /// The property's name, as it was given.
+        property: String,
+    },
     /// The value has another type than the property.
     #[error("{class}.{property} takes {expected:?}, not {found:?}")]
     #[non_exhaustive]
-    WrongType { class: String, property: String, expected: VariantType, found: VariantType },
+    WrongType {
+        /// The instance's class.
+        class: String,
+        /// The property's name, as it was given.
+        property: String,
+        /// The property's type.
+        expected: VariantType,
+        /// The value's type.
+        found: VariantType,
+    },
     /// The value is none of the items of the property's enum.
     #[error("the enum {name} has no item {item}; it has {}", .items.join(", "))]
     #[non_exhaustive]
-    UnknownItem { name: &'static str, item: String, items: Vec<&'static str> },
+    UnknownItem {
+        /// The enum's name.
+        name: &'static str,
+        /// The value that was given.
+        item: String,
+        /// The names of the enum's items.
+        items: Vec<&'static str>,
+    },
     /// The property has been replaced by others.
     #[error("{class}.{property} is saved as {replacement}; set that instead")]
     #[non_exhaustive]
-    Replaced { class: String, property: String, replacement: String },
+    Replaced {
+        /// The instance's class.
+        class: String,
+        /// The property's name, as it was given.
+        property: String,
+        /// What to set instead.
+        replacement: String,
+    },
     /// Roblox would not accept this name for an attribute.
     #[error("{0:?} cannot name an attribute: use 1 to 100 ASCII letters, digits and `_`, `-`, `.` or `/`")]
     AttributeName(String),
     /// Attributes cannot have this type.
     #[error("the attribute {name:?} cannot hold {found:?}")]
     #[non_exhaustive]
-    AttributeType { name: String, found: VariantType },
+    AttributeType {
+        /// The attribute's name.
+        name: String,
+        /// The value's type.
+        found: VariantType,
+    },
     /// [`Class::existing`](crate::Class::existing) found nothing to stand for.
     #[error("{parent:?} has no child {name:?} that is not already a node")]
     #[non_exhaustive]
-    NoSuchChild { parent: String, name: String },
+    NoSuchChild {
+        /// The parent's name.
+        parent: String,
+        /// The name that was looked for.
+        name: String,
+    },
     /// The node or instance has been destroyed, or never existed.
     #[error("the instance is not in the data model")]
     Missing,
