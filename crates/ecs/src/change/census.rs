@@ -32,6 +32,11 @@ impl Census {
     }
 
     #[inline]
+    pub(crate) fn is_read_by(&self, subscription: &Subscription) -> bool {
+        self.0.as_ref().is_some_and(|tracker| tracker.is_read_by(subscription))
+    }
+
+    #[inline]
     pub(crate) fn collect(&self, subscription: &mut Subscription, records: &Records, unread: &mut Unread) {
         let tracker = self.0.as_ref().expect("entities are tracked while they have a reader");
         tracker.collect(subscription, Owners::World(records), unread);

@@ -95,11 +95,17 @@ impl<T> Tracker<T> {
         Subscription { roster: self.roster.clone(), seat: Seat::WithValues(roster.seat_with_values()), revision: 0 }
     }
 
+    /// Whether nothing can have been written since a reader last read.
+    #[inline]
+    pub(crate) fn is_read_by(&self, subscription: &Subscription) -> bool {
+        subscription.revision == self.revision
+    }
+
     /// Fills `unread` with what a reader without old values has not seen.
     #[inline]
     pub(crate) fn collect(&self, subscription: &mut Subscription, owners: Owners<'_>, unread: &mut Unread) {
         unread.clear();
-        if subscription.revision != self.revision {
+        if !self.is_read_by(subscription) {
             self.collect_new(subscription, owners, unread);
         }
     }
@@ -127,7 +133,7 @@ impl<T> Tracker<T> {
         scratch: &mut Unread,
         records: &mut Vec<Record<T>>,
     ) {
-        if subscription.revision == self.revision {
+        if self.is_read_by(subscription) {
             return;
         }
         let Seat::WithValues(key) = subscription.seat else { unreachable!("the reader asked for old values") };

@@ -41,6 +41,17 @@ impl SourceReader {
         self.position.source
     }
 
+    /// Whether a read is sure to give nothing. It is cheaper than an empty read, and false for another world.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_idle(&self, world: &World) -> bool {
+        match self.position.column(world) {
+            Ok(Some(column)) => column.any_values().is_read_by(&self.position.subscription),
+            Ok(None) => world.census.is_read_by(&self.position.subscription),
+            Err(_) => false,
+        }
+    }
+
     /// The net change of each entity since the last read, removals first.
     ///
     /// If nothing has borrowed the source for writing since then, this takes no lock.

@@ -99,6 +99,7 @@ pub(crate) trait AnyValues {
     fn discard(&mut self, rows: &mut Rows, owner: Entity);
     fn note_appended(&mut self, start: usize, count: usize);
     fn subscribe(&mut self) -> Subscription;
+    fn is_read_by(&self, subscription: &Subscription) -> bool;
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread);
     fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool);
 }
@@ -129,6 +130,10 @@ impl<T: Send + 'static> AnyValues for Values<T> {
 
     fn subscribe(&mut self) -> Subscription {
         self.tracker_or_start().subscribe()
+    }
+
+    fn is_read_by(&self, subscription: &Subscription) -> bool {
+        self.tracker().is_some_and(|tracker| tracker.is_read_by(subscription))
     }
 
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread) {

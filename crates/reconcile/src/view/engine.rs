@@ -118,10 +118,10 @@ impl<H: Host> Engine<H> {
 
     #[inline]
     pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) {
-        let changes = self.despawns.try_read(world).expect("the view has checked the world");
-        if changes.clone().next().is_none() {
+        if self.despawns.is_idle(world) {
             return;
         }
+        let changes = self.despawns.read(world);
         self.despawned.clear();
         self.despawned.extend(changes.take_while(|&(_, kind)| kind == ChangeKind::Removed).map(|(entity, _)| entity));
         self.pending |= !self.despawned.is_empty();

@@ -63,9 +63,8 @@ impl Watchers {
     #[inline]
     pub(crate) fn observe(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) -> bool {
         let mut changed = false;
-        for Feed { reader, subscribers } in &mut self.feeds {
-            let source = reader.source();
-            let changes = reader.try_read(world).expect("the view has checked the world");
+        for Feed { reader, subscribers } in self.feeds.iter_mut().filter(|feed| !feed.reader.is_idle(world)) {
+            let changes = reader.read(world);
             if changes.clone().next().is_none() {
                 continue;
             }
@@ -82,12 +81,12 @@ impl Watchers {
                 }
                 watch.note(reach, &self.changes);
                 if let (Some(triggers), Some(topic)) = (&mut *triggers, watch.topic) {
-                    let everyone = (reach == Reach::Global).then_some(&Entity::DANGLING);
+                    let (source, everyone) = (reader.source(), (reach == Reach::Global).then_some(&Entity::DANGLING));
                     watch.due[known..].iter().chain(everyone).for_each(|&entity| triggers.note(topic, entity, source));
                 }
             }
         }
-        if changed {
+        if changed && !self.tallies.is_empty() {
             self.recount(world, triggers);
         }
         changed
