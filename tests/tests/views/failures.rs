@@ -1,5 +1,3 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use insta::assert_snapshot;
 use mirrorset::prelude::*;
 use mirrorset::reconcile::ChildOrder;
@@ -71,21 +69,6 @@ fn late_error_rebuilds_the_node_around_its_children() {
     scene.assert_oracle();
     assert_ne!(scene.view.node_of(parent), node);
     assert_eq!(scene.view.node_of(children[0]), child);
-}
-
-#[test]
-fn push_after_a_panicking_binding_converges() {
-    let checked = |number: &Number| if number.0 < 0.0 { panic!("negative") } else { number.0 };
-    let template = row().bind(NUMBER, checked).when::<&Number>(|number| number.0 != 9.0 || panic!("nine"), row());
-    for bad in [-1.0, 9.0, 7.0] {
-        let mut scene =
-            Scene::new([shown(template.clone()).filter(|number: &Number| number.0 != 7.0 || panic!("seven"))]);
-        let entities = [1.0, bad, 2.0].map(|number| scene.world.spawn((Label("a".into()), Number(number))));
-        assert!(catch_unwind(AssertUnwindSafe(|| scene.push())).is_err());
-        scene.set(entities[1], Number(3.0));
-        scene.assert_oracle();
-        assert_eq!(scene.view.node_count(), 6);
-    }
 }
 
 fn after_a_loss(policy: Lost) -> (Scene, Entity) {

@@ -15,7 +15,8 @@ const TEXT: Prop<String> = Prop::new("text");
 #[derive(Default)]
 struct Labels {
     texts: NodeMap<Option<String>>,
-    lends: bool,
+    /// The length up to which it lends a text.
+    lends: usize,
     hints: Cell<usize>,
 }
 
@@ -60,11 +61,11 @@ impl Set<Prop<String>> for Labels {
     }
 
     fn held(&self, node: NodeId, _: &Prop<String>) -> Option<&String> {
-        self.texts.get(node)?.as_ref().filter(|_| self.lends)
+        self.texts.get(node)?.as_ref().filter(|text| text.len() <= self.lends)
     }
 }
 
-fn labels(world: &mut World, lends: bool) -> View<Labels> {
+fn labels(world: &mut World, lends: usize) -> View<Labels> {
     let mut view = View::new(world, Labels { lends, ..Labels::default() });
     view.add(world, Rule::new::<With<Shown>>(Template::new(()).bind(TEXT, |text: &Text| text.0.clone()))).unwrap();
     view
@@ -78,7 +79,7 @@ proptest! {
         frames in prop::collection::vec(prop::collection::vec((0..6_u8, 0..64_usize, 0..3_u8), 0..60), 12),
     ) {
         let mut world = World::new();
-        let mut views = [true, false].map(|lends| labels(&mut world, lends));
+        let mut views = [usize::MAX, 0].map(|lends| labels(&mut world, lends));
         let mut entities = world.spawn_batch((0..64).map(|_| (Shown,)));
         for edits in frames {
             for (edit, position, text) in edits {
@@ -109,7 +110,7 @@ proptest! {
 
 #[test]
 fn a_view_keeps_no_copy_of_what_its_host_lends() {
-    let [lending, copying] = [true, false].map(|lends| {
+    let [lending, copying] = [usize::MAX, 0].map(|lends| {
         let mut world = World::new();
         let mut view = labels(&mut world, lends);
         world.spawn_batch((0..100).map(|_| (Shown, Text("x".repeat(10_000)))));
@@ -119,9 +120,21 @@ fn a_view_keeps_no_copy_of_what_its_host_lends() {
 }
 
 #[test]
+fn host_may_lend_only_some_values() {
+    let mut world = World::new();
+    let mut view = labels(&mut world, 1);
+    let entity = world.spawn((Shown,));
+    for text in ["long", "s", "longer", "long", "s", "long"] {
+        world.insert(entity, (Text(text.into()),)).unwrap();
+        view.push(&world).unwrap();
+        assert_eq!(view.host().texts.get(view.node_of(entity).unwrap()), Some(&Some(text.into())));
+    }
+}
+
+#[test]
 fn steady_spawning_and_despawning_allocates_nothing() {
     let mut world = World::new();
-    let mut view = labels(&mut world, true);
+    let mut view = labels(&mut world, usize::MAX);
     let mut entities = world.spawn_batch((0..1_000).map(|_| (Shown,)));
     let mut frame = |offset: usize| {
         for entity in entities.iter_mut().skip(offset).step_by(10) {
@@ -139,7 +152,7 @@ fn steady_spawning_and_despawning_allocates_nothing() {
 #[test]
 fn a_stale_id_neither_finds_nor_displaces_a_newer_node() {
     let mut world = World::new();
-    let mut view = labels(&mut world, true);
+    let mut view = labels(&mut world, usize::MAX);
     let [old, new] = [(); 2].map(|()| {
         let entity = world.spawn((Shown,));
         view.push(&world).unwrap();

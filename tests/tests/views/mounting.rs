@@ -140,3 +140,14 @@ fn timed_exit_ends_without_any_change() {
     assert_eq!([(); 3].map(|()| scene.push().count(Destroy)), [0, 0, 1]);
     assert!(!scene.view.has_pending_work());
 }
+
+#[test]
+fn asking_whether_no_entity_has_a_component_is_refused() {
+    let mut scene = Scene::new([]);
+    let has = Template::new("frame").bind_query::<Has<Hidden>, _>(Prop::new("hidden"), |hidden| hidden);
+    let without = Template::new("frame").when::<Without<Hidden>>(|()| true, Template::new("body"));
+    for template in [has, without] {
+        let refusal = scene.view.add(&mut scene.world, Rule::once(template)).map(|()| (scene.push(), scene.tree()));
+        assert!(refusal.unwrap_err().to_string().contains("Hidden>` needs an entity"));
+    }
+}

@@ -44,8 +44,11 @@ where
                 return;
             }
             self.written.insert(row);
-            if !was_lent && site.host().held(site.node, key).is_none() {
-                copies.set(row, Some(value), rows);
+            if !was_lent {
+                match site.host().held(site.node, key) {
+                    Some(_) => copies.reset(&[row]),
+                    None => copies.set(row, Some(value), rows),
+                }
             }
         });
     }

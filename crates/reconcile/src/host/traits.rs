@@ -113,7 +113,7 @@ pub trait Set<P: Property>: Host {
     ///
     /// A one-way binding then compares new values with this one, and keeps no copy of what it sent.
     /// That saves memory and time. A host that converts, rounds or buffers values leaves this at `None`.
-    /// For one node and key, the answer after each `set` must always be a value, or always be `None`.
+    /// One that lends only some values may be sent one of the others twice.
     #[inline]
     fn held(&self, _node: NodeId, _key: &P) -> Option<&P::Value> {
         None

@@ -16,7 +16,7 @@ macro_rules! impl_term_input {
 
             fn depend(dependencies: &mut Dependencies, linked: bool) {
                 dependencies.add(Source::$source::<$T>(), if linked { Reach::Linked } else { Reach::$reach });
-                if $needs && !linked {
+                if !linked {
                     dependencies.needs.push(Need::Entity(type_name::<Self>()));
                 }
             }

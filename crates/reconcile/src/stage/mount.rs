@@ -107,6 +107,20 @@ impl Stage {
         }
     }
 
+    /// Marks a row, and its branches and items, as those of a despawned entity.
+    pub(crate) fn orphan(&mut self, row: RowId) {
+        self.row_mut(row).orphaned = true;
+        for index in 0..self.blocks[row.block].parts.len() as u32 {
+            if matches!(self.blocks[row.block].parts[index as usize].role, PartRole::Anchor) {
+                let mut next = self.wanted.links().first_child(self.spot(row, index));
+                while let Some(nested) = next {
+                    self.orphan(self.wanted.origin(nested).row());
+                    next = self.wanted.links().next_sibling(nested);
+                }
+            }
+        }
+    }
+
     /// Replaces a spot's node with a new one. Its children move across.
     pub(crate) fn renew(&mut self, spot: u32) {
         self.retire(spot);

@@ -58,8 +58,8 @@ impl<H: Host> View<H> {
     ///
     /// # Errors
     ///
-    /// If the rule contradicts itself or an earlier one, reads an input that it can never have, or the world is not this view's. The view is
-    /// then as it was.
+    /// If the rule contradicts itself or an earlier one, reads an input that it can never have, or the
+    /// world is not this view's. The view is then as it was.
     pub fn add(&mut self, world: &mut World, rule: Rule<H>) -> Result<(), ViewError> {
         self.check_world(world)?;
         self.engine.check(&rule)?;
@@ -72,6 +72,10 @@ impl<H: Host> View<H> {
     /// # Errors
     ///
     /// Lists what failed. All else was done, and what the host refused is tried again at the next push.
+    ///
+    /// # Panics
+    ///
+    /// If one of the rules' closures does. What was sent is committed, and the next push does the rest.
     #[inline]
     pub fn push(&mut self, world: &World) -> Result<Activity, ViewError> {
         self.check_world(world)?;
@@ -85,6 +89,10 @@ impl<H: Host> View<H> {
     /// # Errors
     ///
     /// Lists what failed. All else was done.
+    ///
+    /// # Panics
+    ///
+    /// If one of the rules' closures does. The other reports are dealt with, and the first panic then resumes.
     pub fn pull(&mut self, world: &mut World) -> Result<Activity, ViewError> {
         self.check_world(world)?;
         self.engine.pull(world, &mut self.courier, self.event_limit);
@@ -123,6 +131,8 @@ impl<H: Host> View<H> {
     ///
     /// Lists the nodes that the host would not destroy, and gives the host back all the same.
     pub fn close(mut self) -> Result<H, CloseError<H>> {
+        // A call that panicked may have left faults, which no longer matter.
+        self.courier.log.faults.clear();
         self.engine.unmount_all(&mut self.courier);
         match self.courier.log.close() {
             Ok(_) => Ok(self.courier.host),

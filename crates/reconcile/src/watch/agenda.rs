@@ -34,7 +34,8 @@ pub(crate) struct Agenda {
 }
 
 impl Agenda {
-    /// Lists each due row once: those that the watch has heard of, then the block's stale rows.
+    /// Lists the due rows: those that the watch has heard of, then the block's stale rows. Each comes
+    /// once, except after a restore or a panic, when a second visit finds nothing to send.
     pub(crate) fn gather(&mut self, due: &mut DueRows, watch: &Watch, block: &Block, part: u32) -> &mut [Visit] {
         self.visits.clear();
         due.taken = due.again.len();

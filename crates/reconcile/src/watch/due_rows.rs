@@ -18,11 +18,11 @@ impl DueRows {
         Self { watch, again: Vec::new(), taken: 0, many_sources }
     }
 
-    /// Whether there may be a row to visit.
+    /// Forgets the links of unmounted rows, and says whether there may be a row to visit.
     #[inline]
     pub(crate) fn is_pending(&self, watch: &mut Watch, block: &Block) -> bool {
         if !watch.links.is_empty() {
-            forget_departed(watch, block);
+            block.vacated.iter().for_each(|&row| watch.links.note_read(block, row, &[]));
         }
         watch.is_due() || !(self.again.is_empty() && block.stale.is_empty())
     }
@@ -35,9 +35,4 @@ impl DueRows {
             self.again.drain(..std::mem::take(&mut self.taken));
         }
     }
-}
-
-fn forget_departed(watch: &mut Watch, block: &Block) {
-    let departed = block.vacated.iter().map(|&row| block.rows[row as usize].entity);
-    departed.filter(|&entity| block.rows_of(entity).next().is_none()).for_each(|entity| watch.links.set(entity, &[]));
 }

@@ -35,8 +35,10 @@ impl Members {
 
     /// Deals with the rows that were told to go since the last push.
     pub(super) fn dismiss(&mut self, turn: &mut Turn<'_>) {
-        let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
-        self.dropped.extend(ended.map(|(&row, _)| row));
+        if self.has_timed_exits() {
+            let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
+            self.dropped.extend(ended.map(|(&row, _)| row));
+        }
         for position in 0..self.dropped.len() {
             let row = RowId { block: self.block, row: self.dropped[position] };
             turn.watchers.get(self.watch).0.due.push(turn.stage.row(row).entity);
@@ -55,6 +57,9 @@ impl Members {
                 }
                 if turn.stage.row(row).presence == Presence::Live {
                     self.leave(turn, row);
+                }
+                if turn.stage.row(row).presence == Presence::Exiting {
+                    turn.stage.orphan(row);
                 }
             }
         }

@@ -35,7 +35,7 @@ pub(crate) struct Members {
     ranking: Option<Box<dyn Ranking>>,
     /// Entities whose place in the sorted order is to be found.
     unsorted: Vec<Entity>,
-    /// Live rows whose entity has been despawned.
+    /// Rows whose entity has been despawned since the last push.
     orphans: Vec<u32>,
     /// Rows to unmount without an exit.
     dropped: Vec<u32>,
@@ -80,7 +80,7 @@ impl Members {
 
     #[inline]
     pub(crate) fn update(&mut self, turn: &mut Turn<'_>) {
-        let has_departures = !(self.orphans.is_empty() && self.dropped.is_empty() && self.exits.is_empty());
+        let has_departures = !(self.orphans.is_empty() && self.dropped.is_empty()) || self.has_timed_exits();
         if has_departures || turn.watchers.get(self.watch).0.is_due() || self.window_watch.is_some() {
             self.dismiss(turn);
             self.test_due(turn);

@@ -8,12 +8,12 @@ use crate::sort::sort_distinct;
 use crate::stage::{RowId, Stage};
 
 impl Members {
-    /// Finds out which of the entities that are due match. This is all of the user's code
-    /// that a rule runs, and it can be run again.
+    /// Finds out which of the entities that are due match. It runs the user's tests and keys
+    /// before any row is touched, so after a panic it can be run again.
     pub(super) fn test_due(&mut self, turn: &mut Turn<'_>) {
         let (watch, tallies) = turn.watchers.get(self.watch);
-        // With no row to take away, only those that match now are of interest.
-        let is_first_mount = watch.all_due && turn.stage.blocks[self.block].rows.is_empty() && self.ranking.is_none();
+        // With nothing yet to take away, only those that match now are of interest.
+        let is_first_mount = watch.asleep && self.ranking.is_none();
         if is_first_mount {
             watch.due.clear();
         }

@@ -1,0 +1,67 @@
+//! A panic in the user's code costs only that code's own work.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use mirrorset::prelude::*;
+use mirrorset::reconcile::Inspect;
+
+use crate::scene::*;
+
+fn panics<T>(call: impl FnOnce() -> T) -> bool {
+    catch_unwind(AssertUnwindSafe(call)).is_err()
+}
+
+#[test]
+fn panicking_handler_loses_no_other_report() {
+    let mut scene = Scene::new([shown(row().on(CLICK, |_, ()| panic!("clicked")))]);
+    for label in ["before", "button", "after"] {
+        scene.spawn(label);
+    }
+    scene.push();
+    let [before, button, after] = ["before", "button", "after"].map(|name| scene.view.find(name));
+    let tree = scene.view.tree_mut();
+    assert!(tree.destroy(before) && tree.fire(button, CLICK, ()) && tree.destroy(after));
+    assert!(panics(|| scene.view.pull(&mut scene.world)));
+    assert_eq!(scene.push().count(Create), 2);
+    scene.assert_oracle();
+}
+
+#[test]
+fn panicking_loss_policy_spares_the_other_losses() {
+    let policy = Lost::run(|_| panic!("lost"));
+    let mut scene = Scene::new([shown(row()).on_lost(policy)]);
+    let entities = ["a", "b"].map(|label| scene.spawn(label));
+    scene.push();
+    for entity in entities {
+        let instance = scene.view.find(entity);
+        scene.view.tree_mut().destroy(instance);
+    }
+    assert!(panics(|| scene.view.pull(&mut scene.world)));
+    scene.frame();
+    assert_eq!(scene.names_under(""), "a b");
+}
+
+#[test]
+fn close_after_a_panicking_push_gives_the_host_back() {
+    let cell = Template::new("cell").bind(NUMBER, |_: &Label| panic!("unbound"));
+    let mut scene = Scene::new([shown(row().child(cell))]);
+    ["a", "b"].into_iter().for_each(|label| _ = scene.spawn(label));
+    scene.faulty().fail_call(0);
+    assert!(panics(|| scene.push()));
+    assert_eq!(scene.view.close().unwrap().node_count(), 0);
+}
+
+#[test]
+fn push_after_a_panicking_binding_converges() {
+    let checked = |number: &Number| if number.0 < 0.0 { panic!("negative") } else { number.0 };
+    let template = row().bind(NUMBER, checked).when::<&Number>(|number| number.0 != 9.0 || panic!("nine"), row());
+    for bad in [-1.0, 9.0, 7.0] {
+        let mut scene =
+            Scene::new([shown(template.clone()).filter(|number: &Number| number.0 != 7.0 || panic!("seven"))]);
+        let entities = [1.0, bad, 2.0].map(|number| scene.world.spawn((Label("a".into()), Number(number))));
+        assert!(panics(|| scene.push()));
+        scene.set(entities[1], Number(3.0));
+        scene.assert_oracle();
+        assert_eq!(scene.view.node_count(), 6);
+    }
+}
