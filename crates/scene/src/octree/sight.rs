@@ -1,13 +1,18 @@
 //! The two rules that decide what a camera sees.
 
+use std::collections::VecDeque;
+
 use glam::DVec3;
-use mirrorset_ecs::Entity;
+use mirrorset_ecs::{Entity, prefetch};
 
 use super::bounds::Bounds;
 use super::frustum::Frustum;
 use super::item::{Item, luminosity};
 use super::tree::{Node, Tree};
 use crate::magnitude::AbsoluteMagnitude;
+
+/// How many cells before its turn a cell's items are asked for.
+const LOOKAHEAD: usize = 4;
 
 /// A camera, and the rule for what it sees of an [`Octree`](crate::Octree).
 #[derive(Clone, Debug, PartialEq)]
@@ -72,14 +77,18 @@ impl Sight {
 
     /// Visits the cells that the frustum may touch. `visit` gets the opacity of the cell's parent,
     /// and returns the cell's own, or `None` to skip its children.
+    ///
+    /// It goes breadth first, so that it knows the coming cells while there is time to fetch them.
     fn descend(&self, tree: &Tree, mut visit: impl FnMut(&Node, f64) -> Option<f64>) {
-        let mut pending = Vec::from_iter(tree.root.map(|root| (root, 1.0)));
-        while let Some((key, above)) = pending.pop() {
-            let cell = &tree.cells[key];
+        let mut pending = VecDeque::from_iter(tree.root.map(|root| (&tree.cells[root], 1.0)));
+        while let Some((cell, above)) = pending.pop_front() {
+            if let Some((coming, _)) = pending.get(LOOKAHEAD) {
+                coming.items.iter().take(8).for_each(prefetch);
+            }
             if self.frustum.as_ref().is_none_or(|frustum| frustum.may_touch(&cell.bounds, self.camera))
                 && let Some(opacity) = visit(cell, above)
             {
-                pending.extend(cell.children().map(|child| (child, opacity)));
+                pending.extend(cell.children().map(|child| (&tree.cells[child], opacity)));
             }
         }
     }
