@@ -5,6 +5,7 @@ mod entities;
 mod fixtures;
 mod groups;
 mod growth;
+mod marks;
 mod model;
 mod panics;
 mod queries;
