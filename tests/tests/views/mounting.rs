@@ -151,3 +151,34 @@ fn asking_whether_no_entity_has_a_component_is_refused() {
         assert!(refusal.unwrap_err().to_string().contains("Hidden>` needs an entity"));
     }
 }
+
+#[test]
+fn filters_that_need_no_component_follow_the_world() {
+    type Either = Or<(With<Label>, Without<Hidden>)>;
+    let counts = Node::new("counts")
+        .bind_query::<Count<Entity>, _>(Prop::new("all"), |count| count)
+        .bind_query::<Count<Either>, _>(Prop::new("either"), |count| count)
+        .bind_query::<Count<Parent>, _>(Prop::new("children"), |count| count);
+    let mut scene = Scene::new([
+        Rule::new::<Entity>(Node::new("entity")),
+        Rule::new::<Option<&Label>>(Node::new("option")),
+        Rule::new::<Has<Label>>(Node::new("has")),
+        Rule::new::<Either>(Node::new("either")),
+        Rule::new::<Parent>(Node::new("child")),
+        Rule::new::<Entity>(Node::new("window")).window(1..3),
+        Rule::new::<With<Label>>(Node::new("few")).filter_query::<Count<With<Hidden>>>(|count| count < 1),
+        Rule::once(counts),
+    ]);
+    scene.assert_oracle();
+    let (bare, hidden, labelled) = (scene.world.spawn(()), scene.world.spawn((Hidden,)), scene.spawn("a"));
+    scene.assert_oracle();
+    scene.world.set_parent::<ChildOf>(bare, hidden).unwrap();
+    scene.world.remove::<Hidden>(hidden);
+    scene.assert_oracle();
+    scene.world.despawn(hidden).unwrap();
+    scene.world.remove::<Label>(labelled);
+    scene.assert_oracle();
+    scene.world.clear();
+    scene.assert_oracle();
+    assert_eq!(scene.view.node_count(), 1);
+}

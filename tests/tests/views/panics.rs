@@ -42,6 +42,20 @@ fn panicking_loss_policy_spares_the_other_losses() {
 }
 
 #[test]
+fn panicking_setter_leaves_the_field_working() {
+    let set = |number: &mut Number, value: f32| number.0 = if value < 0.0 { panic!("negative") } else { value };
+    let mut scene = Scene::new([shown(row().sync(NUMBER, |number: &Number| number.0, set))]);
+    let field = scene.world.spawn((Label("a".into()), Number(0.0)));
+    scene.push();
+    scene.view.edit(field, NUMBER, -1.0_f32);
+    assert!(panics(|| scene.view.pull(&mut scene.world)));
+    scene.assert_oracle();
+    scene.view.edit(field, NUMBER, 3.0_f32);
+    scene.assert_oracle();
+    assert_eq!((scene.world.get::<Number>(field).unwrap().0, scene.view.drafts().count()), (3.0, 0));
+}
+
+#[test]
 fn close_after_a_panicking_push_gives_the_host_back() {
     let cell = Template::new("cell").bind(NUMBER, |_: &Label| panic!("unbound"));
     let mut scene = Scene::new([shown(row().child(cell))]);
