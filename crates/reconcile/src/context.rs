@@ -1,12 +1,12 @@
 //! What a handler can see and do.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use mirrorset_ecs::{Bundle, Commands, Component, Entity, World};
 
-use crate::host::{NodeId, PushId};
-use crate::stage::{RowId, Stage};
+use crate::departed::Departed;
+use crate::host::NodeId;
+use crate::stage::{Origin, RowId, Stage};
 
 /// What a handler asks of the view.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +22,7 @@ pub struct Context<'a> {
     pub(crate) world: &'a World,
     pub(crate) commands: &'a mut Commands,
     pub(crate) stage: &'a Stage,
-    /// The entities of nodes that are gone, while a report could still name them.
-    pub(crate) departed: &'a HashMap<NodeId, (Entity, PushId)>,
+    pub(crate) departed: Option<&'a Departed>,
     pub(crate) row: RowId,
     pub(crate) target: RowId,
     pub(crate) requests: Requests,
@@ -41,10 +40,15 @@ impl<'a> Context<'a> {
         self.entity_at(self.target)
     }
 
-    /// The entity of a node that a payload names, even if that node has just been destroyed.
+    /// The entity of a node that a payload names, even if that node has just been destroyed or that
+    /// entity despawned. It is `None` once a restore may have given the id to another entity.
     pub fn entity_of(&self, node: NodeId) -> Option<Entity> {
-        let mounted = self.stage.origin_of(node).map(|origin| self.stage.row(origin.row()).entity);
-        mounted.or_else(|| Some(self.departed.get(&node)?.0)).filter(|&entity| entity != Entity::DANGLING)
+        let (entity, may_be_reissued) = match self.stage.origin_of(node).map(Origin::row) {
+            Some(row) => (self.stage.row(row).entity, self.stage.is_orphaned(row)),
+            None => self.departed?.entity_of(self.world, node)?,
+        };
+        let is_a_stranger = may_be_reissued && self.world.contains(entity);
+        (entity != Entity::DANGLING && !is_a_stranger).then_some(entity)
     }
 
     /// The item of the nearest keyed list of `T` around the node that the event began at.
@@ -118,8 +122,7 @@ impl<'a> Context<'a> {
     }
 
     fn entity_at(&self, row: RowId) -> Entity {
-        let root = self.stage.row(self.stage.root_row(row));
-        if root.orphaned { Entity::DANGLING } else { root.entity }
+        if self.stage.is_orphaned(row) { Entity::DANGLING } else { self.stage.row(row).entity }
     }
 }
 

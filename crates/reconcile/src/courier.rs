@@ -1,5 +1,6 @@
 //! The one way to a host: counts each operation, explains it, and turns a failure into a fault.
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -83,6 +84,13 @@ impl Log {
         if let Some(writers) = &mut self.writers {
             writers.insert(format!("{what} {key:?} on {} in rule {:?}", subject.node, subject.rule_name));
         }
+    }
+
+    /// Ends the call with a panic. Its faults are left for the next call to report.
+    #[cold]
+    pub(crate) fn abandon(&mut self, panic: Box<dyn Any + Send>) -> ! {
+        (self.activity, self.writers) = Default::default();
+        std::panic::resume_unwind(panic)
     }
 
     #[inline]

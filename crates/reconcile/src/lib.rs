@@ -21,6 +21,8 @@ mod courier;
 
 mod stage;
 
+mod departed;
+
 mod context;
 mod watch;
 

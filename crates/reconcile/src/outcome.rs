@@ -88,6 +88,8 @@ pub enum Problem {
     NoEntity(String),
     /// An item of this type is read outside any keyed list of it.
     NoList(String),
+    /// [`Exiting`](crate::Exiting) is read by a branch, list, kind or rule. An exit keeps the nodes that it began with.
+    StructureInExit,
     /// A container or slot of this name is declared twice, so its members would have two homes.
     DuplicateName(String),
     /// A container or slot of this name is in a template that can be mounted many times over.
@@ -152,6 +154,9 @@ impl fmt::Display for Problem {
                  and edited with `update_resource`"
             ),
             Self::NoList(item) => write!(f, "`Item<{item}>` is read outside any `Template::list` of `{item}`"),
+            Self::StructureInExit => f.write_str(
+                "an exit keeps the nodes that it began with, so only a property can follow `Exiting`; bind one",
+            ),
             Self::DuplicateName(name) => write!(f, "the container or slot {name:?} is declared twice; rename one"),
             Self::RepeatedName(name) => write!(
                 f,

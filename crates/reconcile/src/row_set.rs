@@ -1,6 +1,6 @@
 const WORD_ROWS: usize = u64::BITS as usize;
 
-/// A bit for each row of a block: small enough to stay in the cache.
+/// A bit for each row of a block, or each spot: small enough to stay in the cache.
 #[derive(Default)]
 pub(crate) struct RowSet(Vec<u64>);
 

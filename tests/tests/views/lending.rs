@@ -168,3 +168,19 @@ fn a_stale_id_neither_finds_nor_displaces_a_newer_node() {
     assert_eq!((map.insert(new, 'c'), map.insert(old, 'd'), map.remove(old)), (None, None, None));
     assert_eq!((map.len(), map.iter().collect::<Vec<_>>()), (1, vec![(new, &'c')]));
 }
+
+#[test]
+fn old_copy_does_not_hide_a_change() {
+    let mut world = World::new();
+    let mut view = View::new(&mut world, Labels { lends: 1, ..Labels::default() });
+    view.add(&mut world, Rule::new::<With<Text>>(Template::new(()).bind(TEXT, |text: &Text| text.0.clone()))).unwrap();
+    let label = world.spawn((Text("first".into()),));
+    view.push(&world).unwrap();
+    let node = view.node_of(label).unwrap();
+    view.host_mut().texts.insert(node, Some("x".into()));
+    for text in ["second", "first"] {
+        world.insert(label, (Text(text.into()),)).unwrap();
+        view.push(&world).unwrap();
+        assert_eq!(view.host().texts.get(node), Some(&Some(text.into())));
+    }
+}

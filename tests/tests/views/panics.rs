@@ -79,3 +79,13 @@ fn push_after_a_panicking_binding_converges() {
         assert_eq!(scene.view.node_count(), 6);
     }
 }
+
+#[test]
+fn activity_after_a_panic_counts_only_its_own_call() {
+    let mut scene = Scene::new([shown(row().on(CLICK, |_, ()| panic!("clicked")))]);
+    scene.spawn("button");
+    scene.push();
+    scene.view.fire("button", CLICK, ());
+    assert!(panics(|| scene.view.pull(&mut scene.world)));
+    assert_eq!(scene.view.push(&scene.world).unwrap().reports, 0);
+}

@@ -14,6 +14,7 @@ pub struct Object {
     pub children: Vec<NodeId>,
     /// `None` until it is placed.
     parent: Option<Option<NodeId>>,
+    created_in: PushId,
     placed_in: PushId,
 }
 
@@ -50,7 +51,7 @@ impl Host for Strict {
 
     fn create(&mut self, node: NodeId, _: &u8, parent: Option<NodeId>) -> HostResult {
         self.object(parent);
-        assert!(self.objects.insert(node, Object::default()).is_none());
+        assert!(self.objects.insert(node, Object { created_in: self.push(), ..Object::default() }).is_none());
         Ok(())
     }
 
@@ -75,6 +76,7 @@ impl Host for Strict {
         self.detach(node);
         let object = self.objects.remove(node).unwrap();
         assert!(object.children.is_empty(), "{} goes before its children", object.name);
+        assert!(object.created_in < self.push(), "{} was created only to be destroyed", object.name);
         assert!(object.placed_in < self.push(), "{} was placed only to be destroyed", object.name);
         Ok(())
     }

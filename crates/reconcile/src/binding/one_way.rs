@@ -44,11 +44,10 @@ where
                 return;
             }
             self.written.insert(row);
-            if !was_lent {
-                match site.host().held(site.node, key) {
-                    Some(_) => copies.reset(&[row]),
-                    None => copies.set(row, Some(value), rows),
-                }
+            if was_lent || site.host().held(site.node, key).is_some() {
+                copies.reset(&[row]);
+            } else {
+                copies.set(row, Some(value), rows);
             }
         });
     }

@@ -47,7 +47,7 @@ pub enum Exit {
     AtOnce,
     /// They go this many pushes later, or when released.
     AfterPushes(u32),
-    /// They go after [`Context::release`] or [`View::release`](crate::View::release).
+    /// They go after [`Context::release`] or [`View::release`](crate::View::release), or once they are hidden.
     WhenReleased,
 }
 

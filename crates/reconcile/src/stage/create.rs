@@ -1,4 +1,4 @@
-//! Gives a node to each spot that can be shown, and takes it from each that cannot.
+//! Gives a node to each spot that can be shown.
 
 use super::{Origin, Presence, ROOT, Stage};
 use crate::ahead::{Batch, batches};
@@ -39,32 +39,27 @@ impl Stage {
         if self.wanted.unsettled.is_empty() {
             return;
         }
-        let queued = self.wanted.unsettled.len();
-        self.newborn.tops.reserve(queued);
+        self.retire_hidden(&|spot, origin| kind_of(spot, origin).is_some());
+        self.newborn.tops.reserve(self.wanted.unsettled.len());
         self.scratch.clear();
-        for Batch { coming, current } in batches(queued) {
-            for node in self.nodes.upcoming().skip(coming.start.saturating_sub(current.start)).take(coming.len()) {
-                self.nodes.prefetch(node);
-                courier.host.prefetch(node);
-            }
-            for position in current {
-                let top = self.wanted.unsettled[position];
-                if !self.create_subtree(top, courier, &kind_of) {
-                    self.scratch.push(top);
+        // The list grows as nodes are created, by their portals.
+        let mut done = 0;
+        while let queued @ 1.. = self.wanted.unsettled.len() - done {
+            for Batch { coming, current } in batches(queued) {
+                for node in self.nodes.upcoming().skip(coming.start.saturating_sub(current.start)).take(coming.len()) {
+                    self.nodes.prefetch(node);
+                    courier.host.prefetch(node);
+                }
+                for position in current {
+                    let top = self.wanted.unsettled[done + position];
+                    if !self.create_subtree(top, courier, &kind_of) {
+                        self.scratch.push(top);
+                    }
                 }
             }
+            done += queued;
         }
-        // Anything that was queued since is below a spot that has just been given a node.
-        let older = self.scratch.len();
-        self.scratch.extend_from_slice(&self.wanted.unsettled[queued..]);
         self.wanted.unsettled.clone_from(&self.scratch);
-        for position in 0..older {
-            let spot = self.wanted.unsettled[position];
-            if self.wanted.node(spot).is_some() && self.is_hidden(spot) {
-                self.retire_subtree(spot);
-                self.unsettle_newborn();
-            }
-        }
     }
 
     /// What a host calls the parent of a spot, if it has that parent.
@@ -76,7 +71,7 @@ impl Stage {
         }
     }
 
-    /// Has the new nodes placed like any that moved, for when the tree has changed since their creation.
+    /// Has the new nodes placed like any that moved, since the tree may have changed after their creation.
     #[cold]
     fn unsettle_newborn(&mut self) {
         self.wanted.unsettled.append(&mut self.newborn.tops);
@@ -160,6 +155,10 @@ impl Stage {
         if presence != Presence::Live || self.wanted.spots[spot as usize].refused {
             return None;
         }
+        let part = &self.blocks[origin.block as usize].parts[origin.part as usize];
+        if part.portal.is_some() && self.portal_owner(spot).and_then(|owner| self.wanted.node(owner)).is_none() {
+            return None;
+        }
         let kind = kind_of(spot, origin)?;
         let node = self.nodes.issue(spot);
         if !courier.send(|| self.subject_at(origin), ("create", None), |host| host.create(node, kind, parent)) {
@@ -170,26 +169,12 @@ impl Stage {
         self.wanted.spots[spot as usize].node = Some(node);
         let block = &mut self.blocks[origin.block as usize];
         block.mark_stale(origin.row);
-        block.parts[origin.part as usize].nodes[origin.row as usize] = Some(node);
+        let part = &mut block.parts[origin.part as usize];
+        part.nodes[origin.row as usize] = Some(node);
+        if !part.portals.is_empty() {
+            self.wanted.unsettled.extend(part.portals.iter().map(|portal| spot - origin.part + portal));
+        }
         self.note_renoded(entity);
         Some(node)
-    }
-
-    /// Whether a spot's parent has no node, for a reason other than a refusal that may pass.
-    #[inline]
-    fn is_hidden(&self, spot: u32) -> bool {
-        self.host_parent(spot).is_none() && !self.is_below_a_refusal(spot)
-    }
-
-    #[cold]
-    fn is_below_a_refusal(&self, spot: u32) -> bool {
-        std::iter::successors(self.wanted.parent(spot), |&above| self.wanted.parent(above))
-            .take_while(|&above| self.wanted.node(above).is_none())
-            .any(|above| self.wanted.spots[above as usize].refused)
-    }
-
-    fn retire_subtree(&mut self, top: u32) {
-        let subtree: Vec<u32> = std::iter::once(top).chain(self.wanted.links().descendants(top)).collect();
-        subtree.into_iter().rev().for_each(|spot| self.retire(spot));
     }
 }

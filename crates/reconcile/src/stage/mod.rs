@@ -10,6 +10,7 @@ mod block;
 mod create;
 mod destroy;
 mod heads;
+mod hide;
 mod mount;
 mod nodes;
 mod part;
@@ -24,7 +25,7 @@ pub(crate) use block::{Block, BlockRole, Presence, RowId};
 pub(crate) use heads::Steady;
 use mirrorset_ecs::Entity;
 pub(crate) use nodes::Nodes;
-pub(crate) use part::{Outlet, Part, PartRole};
+pub(crate) use part::{Outlet, Part, PartRole, Portal};
 pub(crate) use wanted::{Origin, ROOT, SpotRole, Wanted};
 
 use crate::courier::Subject;
@@ -41,6 +42,7 @@ pub(crate) struct Stage {
     pub(crate) renoded: Option<Vec<Entity>>,
     pub(crate) anchorings: adrift::Anchorings,
     newborn: create::Newborn,
+    hiding: hide::Scratch,
     scratch: Vec<u32>,
     reorder: reorder::Scratch,
 }
@@ -82,6 +84,23 @@ impl Stage {
 
     pub(crate) fn root_row(&self, row: RowId) -> RowId {
         self.lineage(row).last().unwrap_or(row)
+    }
+
+    /// Whether a row's entity has been despawned.
+    pub(crate) fn is_orphaned(&self, row: RowId) -> bool {
+        self.row(self.root_row(row)).orphaned
+    }
+
+    /// If a node's spot is a portal, the spot of the node that it comes and goes with.
+    fn portal_owner(&self, spot: u32) -> Option<u32> {
+        let Origin { block, part, .. } = self.wanted.origin(spot);
+        self.blocks[block as usize].parts[part as usize].portal.map(|portal| spot - part + portal.owner)
+    }
+
+    /// The spots of the portals that come and go with a node's spot.
+    fn portals_of(&self, spot: u32) -> impl Iterator<Item = u32> {
+        let Origin { block, part, .. } = self.wanted.origin(spot);
+        self.blocks[block as usize].parts[part as usize].portals.iter().map(move |portal| spot - part + portal)
     }
 
     /// The nearest list item of type `T` that a row stands for.

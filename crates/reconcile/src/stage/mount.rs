@@ -44,8 +44,8 @@ impl Stage {
         }
         for row in stale[first..].iter().map(|&row| RowId { block, row }) {
             for (spot, part) in (self.spot(row, 0)..).zip(parts) {
-                if let Some(group) = part.portal {
-                    self.wanted.link(spot, group, None);
+                if let Some(portal) = part.portal {
+                    self.wanted.link(spot, portal.group, None);
                 } else if let PartRole::Outlet(outlet) = part.role {
                     self.wanted.link(self.outlet_group(row, outlet), spot, None);
                 }
@@ -125,9 +125,11 @@ impl Stage {
     pub(crate) fn renew(&mut self, spot: u32) {
         self.retire(spot);
         self.wanted.unsettle(spot);
-        self.scratch.clear();
-        self.scratch.extend(self.wanted.children(spot));
-        self.scratch.iter().for_each(|&child| self.wanted.unsettle(child));
+        let mut dependents = std::mem::take(&mut self.scratch);
+        dependents.clear();
+        dependents.extend(self.wanted.children(spot).chain(self.portals_of(spot)));
+        dependents.iter().for_each(|&dependent| self.wanted.unsettle(dependent));
+        self.scratch = dependents;
     }
 
     /// Takes a spot's node away, to be destroyed at the end of the push.

@@ -17,7 +17,7 @@ pub(super) enum Holder {
 pub(crate) struct Retired {
     pub(crate) node: NodeId,
     pub(crate) entity: Entity,
-    pub(super) origin: Origin,
+    pub(crate) origin: Origin,
 }
 
 const RETIRED_BIT: u32 = 1 << 31;

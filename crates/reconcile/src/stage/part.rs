@@ -21,11 +21,21 @@ pub(crate) enum PartRole {
     Outlet(Outlet),
 }
 
+/// A node that stands in a container, away from the node that declares it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portal {
+    /// The group spot that it goes in.
+    pub(crate) group: u32,
+    /// The part that it comes and goes with.
+    pub(crate) owner: u32,
+}
+
 /// One place in a template, which every row of its block has.
 pub(crate) struct Part {
     pub(crate) role: PartRole,
-    /// The group spot that it goes in, if it is a portal.
-    pub(crate) portal: Option<u32>,
+    pub(crate) portal: Option<Portal>,
+    /// The parts that are its portals.
+    pub(crate) portals: Vec<u32>,
     pub(crate) label: Option<&'static str>,
     /// What faults call it.
     pub(crate) description: Arc<str>,
@@ -37,8 +47,8 @@ pub(crate) struct Part {
 
 impl Part {
     pub(super) fn new(role: PartRole) -> Self {
-        let (description, bared, nodes) = Default::default();
-        Self { role, portal: None, label: None, description, bared, nodes }
+        let (portals, description, bared, nodes) = Default::default();
+        Self { role, portal: None, portals, label: None, description, bared, nodes }
     }
 
     #[inline]

@@ -28,7 +28,7 @@ impl Stage {
             if self.place_unsettled(courier) {
                 return self.wanted.unsettled.clear();
             }
-            self.wanted.forget_settled();
+            self.wanted.end_round();
             if self.wanted.unsettled.len() == before {
                 break;
             }
@@ -127,7 +127,7 @@ impl Stage {
     #[inline]
     fn awaits_place(&self, spot: u32) -> bool {
         let state = &self.wanted.spots[spot as usize];
-        state.unsettled && !state.refused && state.node.is_some()
+        state.unsettled && !state.refused && !state.waits && state.node.is_some()
     }
 
     #[inline]
@@ -154,6 +154,7 @@ impl Stage {
             if !(appends && held_up) {
                 held_up = !(self.awaits_place(spot) && self.place_node(spot, parent, before, courier));
             }
+            self.wanted.spots[spot as usize].waits = held_up;
             next = self.wanted.siblings::<true>(spot).next();
         }
     }

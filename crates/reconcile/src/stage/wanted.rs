@@ -43,6 +43,8 @@ pub(super) struct Spot {
     pub(super) unsettled: bool,
     /// The host refused to create or place it in this push.
     pub(super) refused: bool,
+    /// It has had its turn in this round of placing, and must wait for the next.
+    pub(super) waits: bool,
     /// It stands in the root of a host without order. Nothing ever lists its siblings, so neither
     /// tree spends links on it.
     pub(super) loose: bool,
@@ -53,7 +55,7 @@ pub(super) struct Spot {
 impl Spot {
     #[inline]
     fn new(role: SpotRole, origin: Origin) -> Self {
-        Self { node: None, origin, role, unsettled: false, refused: false, loose: false, adrift: false }
+        Self { node: None, origin, role, unsettled: false, refused: false, waits: false, loose: false, adrift: false }
     }
 }
 
@@ -162,8 +164,9 @@ impl Wanted {
         }
     }
 
-    /// Drops the spots that have been settled from the list of the unsettled.
-    pub(super) fn forget_settled(&mut self) {
+    /// Drops the spots that have been settled from the list of the unsettled, and gives the rest another turn.
+    pub(super) fn end_round(&mut self) {
+        self.unsettled.iter().for_each(|&spot| self.spots[spot as usize].waits = false);
         self.unsettled.retain(|&spot| self.spots[spot as usize].unsettled);
     }
 

@@ -14,14 +14,14 @@ use crate::watch::{Dependencies, Need};
 #[derive(Default)]
 pub(super) struct Declared {
     pub(super) slots: Vec<SlotKey>,
-    /// Each with the container that it is inside.
-    pub(super) containers: Vec<(&'static str, Option<&'static str>)>,
+    /// Each with the containers that it cannot be shown without.
+    pub(super) containers: Vec<(&'static str, Vec<&'static str>)>,
 }
 
 impl Declared {
     pub(super) fn by<H: Host>(rule: &Rule<H>) -> Result<Self, Problem> {
         let mut declared = Self::default();
-        declared.visit(&rule.template, rule.selection.container, false)?;
+        declared.visit(&rule.template, rule.selection.container.as_slice(), false)?;
         match declared.containers.first() {
             Some((name, _)) if rule.selection.filter.is_some() => Err(Problem::RepeatedName((*name).to_owned())),
             _ => Ok(declared),
@@ -31,12 +31,14 @@ impl Declared {
     fn visit<H: Host>(
         &mut self,
         template: &Template<H>,
-        inside: Option<&'static str>,
+        inside: &[&'static str],
         in_list: bool,
     ) -> Result<(), Problem> {
         template.children.iter().try_for_each(|child| match **child {
             Child::Node(ref template) => self.visit(template, inside, in_list),
-            Child::Portal { container, ref template } => self.visit(template, Some(container), in_list),
+            Child::Portal { container, ref template } => {
+                self.visit(template, &[inside, &[container]].concat(), in_list)
+            }
             Child::Nested { item, ref template, .. } => self.visit(template, inside, in_list || item.is_some()),
             Child::Slot(key) if in_list => Err(Problem::RepeatedName(slot_name(key))),
             Child::Slot(key) if self.slots.contains(&key) => Err(Problem::DuplicateName(slot_name(key))),
@@ -46,7 +48,7 @@ impl Declared {
                 Ok(())
             }
             Child::Container(name) => {
-                self.containers.push((name, inside));
+                self.containers.push((name, inside.to_vec()));
                 Ok(())
             }
         })
@@ -69,27 +71,31 @@ impl Supply {
     fn check_rule<H: Host>(rule: &Rule<H>) -> Result<(), Problem> {
         let supply = |has_entity| Self { has_entity, items: Vec::new() };
         let selection = &rule.selection;
-        selection.window.iter().try_for_each(|(_, dependencies)| supply(false).check(dependencies))?;
+        selection.window.iter().try_for_each(|(_, dependencies)| supply(false).check_structure(dependencies))?;
         let supply = supply(selection.filter.is_some());
-        supply.check(&selection.dependencies)?;
+        supply.check_structure(&selection.dependencies)?;
         supply.check_template(&rule.template)
     }
 
     fn check_template<H: Host>(&self, template: &Template<H>) -> Result<(), Problem> {
         if let Kind::Bound(shaper) = &*template.kind {
-            self.check(&shaper.dependencies)?;
+            self.check_structure(&shaper.dependencies)?;
         }
         template.bindings.iter().try_for_each(|binding| self.check(&binding.dependencies))?;
         template.children.iter().try_for_each(|child| match &**child {
             Child::Node(template) | Child::Portal { template, .. } => self.check_template(template),
             Child::Nested { shaper, item, template } => {
-                self.check(&shaper.dependencies)?;
+                self.check_structure(&shaper.dependencies)?;
                 let mut inside = self.clone();
                 inside.items.extend(item);
                 inside.check_template(template)
             }
             Child::Slot(_) | Child::Container(_) => Ok(()),
         })
+    }
+
+    fn check_structure(&self, dependencies: &Dependencies) -> Result<(), Problem> {
+        if dependencies.exit { Err(Problem::StructureInExit) } else { self.check(dependencies) }
     }
 
     fn check(&self, dependencies: &Dependencies) -> Result<(), Problem> {
@@ -125,18 +131,25 @@ impl<H: Host> Engine<H> {
             return Err(Problem::TwoOrders);
         }
         Supply::check_rule(rule)?;
-        let earlier = self.containers.iter().filter_map(|(&name, container)| Some((name, container.declared_inside?)));
-        let mut all: Vec<_> = earlier.collect();
-        for (name, inside) in Declared::by(rule)?.containers {
-            let outer = |name: &&str| all.iter().find(|(other, _)| other == name).and_then(|&(_, outer)| outer);
+        let declared = Declared::by(rule)?.containers;
+        let earlier = self.containers.iter();
+        let mut all = Vec::from_iter(earlier.filter_map(|(&name, it)| Some((name, it.declared_inside.as_deref()?))));
+        for &(name, ref inside) in &declared {
             if all.iter().any(|&(other, _)| other == name) {
                 return Err(Problem::DuplicateName(name.to_owned()));
             }
-            if std::iter::successors(inside, outer).any(|outer| outer == name) {
+            if leads_to(inside, name, &all) {
                 return Err(Problem::ContainerCycle(name.to_owned()));
             }
             all.push((name, inside));
         }
         Ok(())
     }
+}
+
+/// Whether any of `containers` is `target` or needs it. `needs` has no cycle.
+fn leads_to(containers: &[&str], target: &str, needs: &[(&str, &[&str])]) -> bool {
+    containers.iter().any(|&container| {
+        container == target || needs.iter().any(|&(name, outer)| name == container && leads_to(outer, target, needs))
+    })
 }

@@ -11,7 +11,7 @@ use crate::courier::Topic;
 use crate::host::{ChildOrder, Host};
 use crate::rule::{Members, Rule};
 use crate::shape::ShaperRecipe;
-use crate::stage::{Block, BlockRole, Outlet, PartRole, ROOT, SpotRole};
+use crate::stage::{Block, BlockRole, Outlet, PartRole, Portal, ROOT, SpotRole};
 use crate::template::{Child, Kind, SlotKey, Template};
 use crate::text::kind_in_errors;
 use crate::watch::{Dependencies, DueRows, Reach};
@@ -68,8 +68,11 @@ impl<H: Host> Compiler<'_, H> {
         self.add_node(block, None, None, template);
     }
 
-    fn add_node(&mut self, block: usize, parent: Option<u32>, portal: Option<u32>, template: &Template<H>) {
+    fn add_node(&mut self, block: usize, parent: Option<u32>, portal: Option<Portal>, template: &Template<H>) {
         let part = self.add_part(block, PartRole::Node, parent);
+        if let Some(Portal { owner, .. }) = portal {
+            self.engine.stage.blocks[block].parts[owner as usize].portals.push(part);
+        }
         let kind = match &*template.kind {
             Kind::Fixed(kind) => Some(kind.clone()),
             Kind::Bound(shaper) => {
@@ -105,7 +108,7 @@ impl<H: Host> Compiler<'_, H> {
             Child::Node(template) => self.add_node(block, Some(parent), None, template),
             Child::Portal { container, template } => {
                 let group = self.add_group(Some(container), SpotRole::Heap);
-                self.add_node(block, None, Some(group), template);
+                self.add_node(block, None, Some(Portal { group, owner: parent }), template);
             }
             Child::Nested { shaper, item, template } => {
                 let anchor = self.add_part(block, PartRole::Anchor, Some(parent));

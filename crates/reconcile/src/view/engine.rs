@@ -8,7 +8,8 @@ use mirrorset_ecs::{ChangeKind, Commands, Entity, Source, SourceReader, World, W
 use super::restores::Restores;
 use crate::binding::{Binding, Deferral};
 use crate::courier::{Topic, Triggers};
-use crate::host::{Host, NodeId, PushId};
+use crate::departed::Departed;
+use crate::host::Host;
 use crate::rule::{Members, Nests, Rule};
 use crate::shape::Shaper;
 use crate::stage::{Origin, Stage};
@@ -45,8 +46,8 @@ pub(super) struct Shaped<K> {
 
 pub(super) struct Container {
     pub(super) spot: u32,
-    /// The container that its rule or portal is inside, once a template has declared it.
-    pub(super) declared_inside: Option<Option<&'static str>>,
+    /// The containers that its rule and the portals around it are inside, once a template has declared it.
+    pub(super) declared_inside: Option<Vec<&'static str>>,
 }
 
 /// All of a view but its host.
@@ -76,7 +77,7 @@ pub(crate) struct Engine<H: Host> {
     pub(super) commands: Commands,
     pub(super) deferral: Option<Box<dyn Deferral>>,
     /// Kept only if there are handlers to ask for them.
-    pub(super) departed: Option<HashMap<NodeId, (Entity, PushId)>>,
+    pub(super) departed: Option<Departed>,
     pub(super) pushes: u64,
     /// Whether the next push has work even if the world has not changed.
     pub(super) pending: bool,
@@ -126,7 +127,7 @@ impl<H: Host> Engine<H> {
         self.despawned.extend(changes.take_while(|&(_, kind)| kind == ChangeKind::Removed).map(|(entity, _)| entity));
         self.pending |= !self.despawned.is_empty();
         for (rule, members) in self.members.iter_mut().enumerate() {
-            members.note_despawns(world, &mut self.stage, &self.despawned);
+            members.note_despawns(&mut self.stage, &self.despawned);
             if let Some(triggers) = triggers {
                 self.despawned
                     .iter()

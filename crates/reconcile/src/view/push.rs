@@ -1,6 +1,6 @@
 //! From the world to the host.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mirrorset_ecs::World;
 
@@ -14,9 +14,6 @@ use crate::shape::Shaping;
 use crate::sort::SortCompactly;
 use crate::stage::{Presence, RowId};
 
-/// How many destroyed nodes' entities to remember for a view that is not being pulled.
-const DEPARTED_LIMIT: usize = 1 << 20;
-
 impl<H: Host> Engine<H> {
     /// Each step clears its work only when done, so after a panic in a binding the next push carries on.
     #[inline]
@@ -29,7 +26,7 @@ impl<H: Host> Engine<H> {
             // Even a push that a panic cuts short is committed, or the host would misdate its next reports.
             let outcome = catch_unwind(AssertUnwindSafe(|| self.apply_changes(world, courier)));
             courier.commit();
-            outcome.unwrap_or_else(|panic| resume_unwind(panic));
+            outcome.unwrap_or_else(|panic| courier.log.abandon(panic));
         }
     }
 
@@ -59,12 +56,11 @@ impl<H: Host> Engine<H> {
         self.update_bindings(world, courier);
         if reshapes {
             self.stage.place_nodes(courier);
-            self.remember_departed(courier);
+            self.departed.iter_mut().for_each(|departed| departed.remember(world, &self.stage, courier.current_push()));
             self.stage.destroy_nodes(courier);
         }
         self.stage.blocks.iter_mut().for_each(|block| block.finish_push());
-        let exits = self.members.iter().any(|members| members.has_timed_exits());
-        self.pending = exits
+        self.pending = self.members.iter().any(|members| members.has_departures())
             || self.stage.has_unfinished_work()
             || self.bindings.iter().any(|bound| !bound.worker.due.again.is_empty());
     }
@@ -102,7 +98,11 @@ impl<H: Host> Engine<H> {
 
     fn forget_bared(&mut self) {
         while let Some(&(block, part)) = self.stage.bared.last() {
+            let members = &mut self.members[self.stage.blocks[block as usize].rule];
             let rows = &mut self.stage.blocks[block as usize].parts[part as usize].bared;
+            if (block as usize, part) == (members.block, 0) {
+                members.end_exits(rows);
+            }
             let bindings = self.parts[block as usize][part as usize].bindings.clone();
             self.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.forget(rows));
             rows.clear();
@@ -132,14 +132,5 @@ impl<H: Host> Engine<H> {
                 due.finish(watch);
             }
         }
-    }
-
-    fn remember_departed(&mut self, courier: &Courier<H>) {
-        let Some(departed) = &mut self.departed else { return };
-        if departed.len() > DEPARTED_LIMIT {
-            departed.clear();
-        }
-        let push = courier.current_push();
-        departed.extend(self.stage.nodes.retired.iter().map(|retired| (retired.node, (retired.entity, push))));
     }
 }

@@ -118,6 +118,8 @@ fn problems_with_rules() {
     assert!(matches!(of(vec![misspelt]), Problem::UnknownSlot(name) if name == "crow"));
     assert!(matches!(of(vec![Rule::once(ranked("a"))]), Problem::NoEntity(input) if input == "&Rank"));
     let stray = Template::new("item").bind_query::<Item<u8>, _>(Prop::new("byte"), |&byte| byte);
+    let smoking = Template::new("ship").when::<Exiting>(|exiting| exiting, Template::new("smoke"));
+    assert!(matches!(of(vec![each(smoking)]), Problem::StructureInExit));
     assert!(matches!(of(vec![each(stray)]), Problem::NoList(item) if item == "u8"));
 }
 

@@ -1,6 +1,6 @@
 //! Rows that go: at once, or after an exit.
 
-use mirrorset_ecs::{Entity, World};
+use mirrorset_ecs::Entity;
 
 use super::{Members, Turn};
 use crate::ahead::{Batch, batches};
@@ -9,32 +9,60 @@ use crate::stage::{Presence, RowId, Stage};
 
 impl Members {
     /// Hears that entities were despawned. A restore may have given their ids to others since.
-    pub(crate) fn note_despawns(&mut self, world: &World, stage: &mut Stage, entities: &[Entity]) {
+    pub(crate) fn note_despawns(&mut self, stage: &mut Stage, entities: &[Entity]) {
+        if self.selection.keeps_reissued_ids {
+            self.absent.extend_from_slice(entities);
+        } else {
+            self.orphan(stage, entities);
+        }
+    }
+
+    /// Whether the next push may have rows to take away, even if the world does not change.
+    #[inline]
+    pub(crate) fn has_departures(&self) -> bool {
+        !(self.absent.is_empty() && self.orphans.is_empty() && self.dropped.is_empty()) || self.has_timed_exits()
+    }
+
+    /// Has the next push unmount a row, and says whether that is news.
+    pub(crate) fn drop_row(&mut self, row: u32) -> bool {
+        self.dropped.insert(row)
+    }
+
+    /// Ends the exits of rows that have lost their nodes, and so can hear no event that would release them.
+    #[inline]
+    pub(crate) fn end_exits(&mut self, rows: &[u32]) {
+        if !self.exits.is_empty() {
+            self.dropped.extend(rows.iter().filter(|&row| self.exits.contains_key(row)));
+        }
+    }
+
+    fn orphan(&mut self, stage: &mut Stage, entities: &[Entity]) {
         let known = self.orphans.len();
         for Batch { coming, current } in batches(entities.len()) {
             entities[coming].iter().for_each(|&entity| stage.blocks[self.block].prefetch_head(entity));
             for &entity in &entities[current] {
-                if !(self.selection.keeps_reissued_ids && world.contains(entity)) {
-                    let steady = stage.blocks[self.block].steady(entity).map(|steady| steady.row);
-                    self.orphans.extend(steady.or_else(|| Some(self.row_of(stage, entity)?.row)));
-                    self.losses.forgive(entity);
-                }
+                let steady = stage.blocks[self.block].steady(entity).map(|steady| steady.row);
+                self.orphans.extend(steady.or_else(|| Some(self.row_of(stage, entity)?.row)));
+                self.losses.forgive(entity);
             }
         }
         let rows = &mut stage.blocks[self.block].rows;
         self.orphans[known..].iter().for_each(|&row| rows[row as usize].orphaned = true);
     }
 
-    pub(crate) fn has_timed_exits(&self) -> bool {
+    fn has_timed_exits(&self) -> bool {
         matches!(self.selection.exit, Exit::AfterPushes(_)) && !self.exits.is_empty()
-    }
-
-    pub(crate) fn drop_row(&mut self, row: u32) {
-        self.dropped.push(row);
     }
 
     /// Deals with the rows that were told to go since the last push.
     pub(super) fn dismiss(&mut self, turn: &mut Turn<'_>) {
+        if !self.absent.is_empty() {
+            let mut absent = std::mem::take(&mut self.absent);
+            absent.retain(|&entity| !turn.world.contains(entity));
+            self.orphan(turn.stage, &absent);
+            absent.clear();
+            self.absent = absent;
+        }
         if self.has_timed_exits() {
             let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
             self.dropped.extend(ended.map(|(&row, _)| row));
@@ -70,6 +98,7 @@ impl Members {
     pub(super) fn leave(&mut self, turn: &mut Turn<'_>, row: RowId) {
         let end = match self.selection.exit {
             Exit::AtOnce | Exit::AfterPushes(0) => return self.unmount(turn, row),
+            _ if turn.stage.node(row, 0).is_none() => return self.unmount(turn, row),
             Exit::AfterPushes(pushes) => turn.now + u64::from(pushes),
             Exit::WhenReleased => u64::MAX,
         };

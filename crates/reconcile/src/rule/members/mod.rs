@@ -3,7 +3,7 @@
 mod departure;
 mod selection;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use mirrorset_ecs::{Entity, World};
 
 use super::Nests;
@@ -35,10 +35,12 @@ pub(crate) struct Members {
     ranking: Option<Box<dyn Ranking>>,
     /// Entities whose place in the sorted order is to be found.
     unsorted: Vec<Entity>,
+    /// Despawned entities that keep their rows if their ids are back by the next push.
+    absent: Vec<Entity>,
     /// Rows whose entity has been despawned since the last push.
     orphans: Vec<u32>,
     /// Rows to unmount without an exit.
-    dropped: Vec<u32>,
+    dropped: IndexSet<u32>,
     /// Exiting rows, each with the push at which it goes.
     pub(crate) exits: IndexMap<u32, u64>,
     pub(crate) losses: Losses,
@@ -55,7 +57,7 @@ impl Members {
         window_watch: Option<WatchId>,
     ) -> Self {
         let ranking = selection.ranking.as_ref().map(|build| build());
-        let (unsorted, orphans, dropped, exits, losses, matches) = Default::default();
+        let (unsorted, absent, orphans, dropped, exits, losses, matches) = Default::default();
         Self {
             selection,
             block,
@@ -64,6 +66,7 @@ impl Members {
             window_watch,
             ranking,
             unsorted,
+            absent,
             orphans,
             dropped,
             exits,
@@ -80,8 +83,7 @@ impl Members {
 
     #[inline]
     pub(crate) fn update(&mut self, turn: &mut Turn<'_>) {
-        let has_departures = !(self.orphans.is_empty() && self.dropped.is_empty()) || self.has_timed_exits();
-        if has_departures || turn.watchers.get(self.watch).0.is_due() || self.window_watch.is_some() {
+        if self.has_departures() || turn.watchers.get(self.watch).0.is_due() || self.window_watch.is_some() {
             self.dismiss(turn);
             self.test_due(turn);
             self.slide_window(turn);

@@ -1,7 +1,5 @@
 //! Takes an event to its handlers, and runs them.
 
-use std::collections::HashMap;
-
 use mirrorset_ecs::{Entity, WorldError};
 
 use super::{Engine, Pull};
@@ -45,10 +43,7 @@ impl<H: Host> Pull<'_, H> {
 
     pub(super) fn run(&mut self, origin: Origin, target: RowId, handler: impl FnOnce(&mut Context<'_>)) -> Requests {
         let Engine { stage, commands, departed, members, .. } = &mut *self.engine;
-        // A handler that panicked may have left some.
-        commands.clear();
-        let (none, row) = (HashMap::new(), origin.row());
-        let departed = departed.as_ref().unwrap_or(&none);
+        let (row, departed) = (origin.row(), departed.as_ref());
         let mut context =
             Context { world: self.world, commands, stage, departed, row, target, requests: Requests::default() };
         handler(&mut context);

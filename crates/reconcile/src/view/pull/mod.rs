@@ -5,7 +5,7 @@ mod lost;
 
 use std::any::Any;
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use indexmap::IndexSet;
 use mirrorset_ecs::{Entity, World};
@@ -27,6 +27,8 @@ struct Pull<'a, H: Host> {
     event_limit: usize,
     /// Dealt with at the end, since a later report may say that a node only moved.
     lost: IndexSet<NodeId>,
+    /// Likewise, the nodes that were lost from a state that a restore has replaced.
+    lost_before_restore: IndexSet<NodeId>,
     /// The first panic in the user's code.
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -35,8 +37,9 @@ impl<H: Host> Engine<H> {
     pub(super) fn pull(&mut self, world: &mut World, courier: &mut Courier<H>, event_limit: usize) {
         let Courier { host, log, triggers, push, .. } = courier;
         let held = (!self.restores.held.is_empty()).then(|| self.restores.held.clone());
-        let (reports, events, lost, panic) = Default::default();
-        let mut pull = Pull { engine: self, world, log, triggers, reports, events, event_limit, lost, panic };
+        let (reports, events, lost, lost_before_restore, panic) = Default::default();
+        let mut pull =
+            Pull { engine: self, world, log, triggers, reports, events, event_limit, lost, lost_before_restore, panic };
         let mut sink = Sink::new(&mut pull);
         if let Some(held) = held {
             held.drain_into(&mut sink);
@@ -49,7 +52,7 @@ impl<H: Host> Engine<H> {
         let panic = pull.panic;
         self.forget_through(applied);
         if let Some(panic) = panic {
-            resume_unwind(panic);
+            courier.log.abandon(panic);
         }
     }
 
@@ -57,11 +60,7 @@ impl<H: Host> Engine<H> {
     #[inline]
     fn forget_through(&mut self, applied: PushId) {
         self.stage.anchorings.forget_through(applied);
-        if let Some(departed) = self.departed.as_mut().filter(|departed| !departed.is_empty()) {
-            // Going through a map costs its capacity, which one great clear-out would leave high for good.
-            departed.shrink_to(2 * departed.len() + 1024);
-            departed.retain(|_, &mut (_, destroyed_in)| destroyed_in > applied);
-        }
+        self.departed.iter_mut().for_each(|departed| departed.forget_through(applied));
     }
 
     /// Makes the next push show the world's values in place of a node's drafts.
@@ -95,9 +94,11 @@ impl<H: Host> Receiver for Pull<'_, H> {
             News::Stored { node, key, value } => {
                 pull.read(node, Reading { key, value, is_echo: true, is_outdated, as_of });
             }
+            News::Lost(node) if is_outdated => _ = pull.lost_before_restore.insert(node),
             News::Lost(node) => _ = pull.lost.insert(node),
             News::Reparented(node) => {
                 pull.lost.swap_remove(&node);
+                pull.lost_before_restore.swap_remove(&node);
                 pull.engine.stage.set_adrift(node, as_of);
             }
             News::Pinned(node) => pull.engine.stage.nodes.pinned = node,
@@ -112,6 +113,8 @@ impl<H: Host> Pull<'_, H> {
     fn contain(&mut self, step: impl FnOnce(&mut Self)) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| step(self))) {
             self.panic.get_or_insert(panic);
+            // What a handler left queued may hold reserved ids.
+            self.engine.commands.clear();
         }
     }
 
