@@ -2,6 +2,7 @@
 
 use mirrorset::prelude::*;
 use mirrorset::reconcile::Problem;
+use mirrorset::reconcile::testing::Faulty;
 
 use crate::units::*;
 
@@ -44,6 +45,49 @@ fn portal_outlasts_a_change_of_kind_but_not_a_missing_one() {
     world.remove::<Unit>(entity);
     view.push(&world).unwrap();
     assert_eq!(view.tree().to_string(), "overlay\n");
+}
+
+#[test]
+fn portal_goes_when_its_owner_changes_kind_as_it_is_hidden() {
+    let mut world = World::new();
+    let owner = Template::with_kind::<&Unit>(|unit| ["even", "odd"][unit.0 as usize % 2]);
+    let rules = [
+        overlay(),
+        units(owner.portal("overlay", Template::new("tooltip"))).nested::<ChildOf>(),
+        Rule::new::<Without<Unit>>(folder()).nested::<ChildOf>(),
+    ];
+    let mut view = view_of(&mut world, rules);
+    let (outer, inner, leaf) = (world.spawn((Open,)), world.spawn((Open,)), world.spawn((Unit(0),)));
+    world.set_parent::<ChildOf>(inner, outer).unwrap();
+    world.set_parent::<ChildOf>(leaf, inner).unwrap();
+    view.push(&world).unwrap();
+    world.insert(leaf, (Unit(1),)).unwrap();
+    world.remove::<Open>(outer);
+    view.push(&world).unwrap();
+    assert_eq!(view.tree().to_string(), "overlay\nfolder\n");
+}
+
+#[test]
+fn portal_goes_when_its_refused_owner_loses_its_place() {
+    let mut world = World::new();
+    let mut view = View::new(&mut world, Faulty::new(MockHost::new()));
+    let owner = Template::with_kind::<&Unit>(|unit| ["even", "odd"][unit.0 as usize % 2]);
+    let folder = Template::new("folder").when::<With<Open>>(|()| true, Template::new("contents").slot::<ChildOf>());
+    let rules = [
+        Rule::once(Template::new("overlay").container("overlay")),
+        Rule::new::<With<Unit>>(owner.portal("overlay", Template::new("tooltip"))).nested::<ChildOf>(),
+        Rule::new::<Without<Unit>>(folder),
+    ];
+    rules.into_iter().for_each(|rule| view.add(&mut world, rule).unwrap());
+    let (closed, leaf) = (world.spawn(()), world.spawn((Unit(0),)));
+    view.push(&world).unwrap();
+    view.host_mut().fail_calls(|_| true);
+    world.insert(leaf, (Unit(1),)).unwrap();
+    view.push(&world).unwrap_err();
+    view.host_mut().heal();
+    world.set_parent::<ChildOf>(leaf, closed).unwrap();
+    view.push(&world).unwrap();
+    assert_eq!(view.tree().to_string(), "overlay\nfolder\n");
 }
 
 #[test]

@@ -152,11 +152,7 @@ impl Stage {
     ) -> Option<NodeId> {
         let origin = self.wanted.origin(spot);
         let (entity, presence) = (self.row(origin.row()).entity, self.row(origin.row()).presence);
-        if presence != Presence::Live || self.wanted.spots[spot as usize].refused {
-            return None;
-        }
-        let part = &self.blocks[origin.block as usize].parts[origin.part as usize];
-        if part.portal.is_some() && self.portal_owner(spot).and_then(|owner| self.wanted.node(owner)).is_none() {
+        if presence != Presence::Live || self.wanted.spots[spot as usize].refused || self.lacks_owner(spot) {
             return None;
         }
         let kind = kind_of(spot, origin)?;

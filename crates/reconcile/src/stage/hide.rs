@@ -2,11 +2,15 @@
 //!
 //! It comes before any node is created, so that none is created only to be destroyed.
 
-use super::{Origin, Presence, ROOT, Stage};
+use indexmap::IndexSet;
+
+use super::{Origin, Presence, ROOT, SpotRole, Stage};
 use crate::row_set::RowSet;
 
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(super) struct Hiding {
+    /// Portals whose owner's node is being replaced. If the host refuses the new one, that can take many pushes.
+    ownerless: Vec<u32>,
     /// Spots that have no node, and are to get one unless something above them is hidden.
     awaited: RowSet,
     /// The same, as a list.
@@ -15,15 +19,35 @@ pub(super) struct Scratch {
 }
 
 impl Stage {
-    /// Whatever loses its way to the root is unsettled, or lies below something that is.
+    /// Comes before a spot's node is taken away to be replaced.
+    pub(super) fn note_ownerless_portals(&mut self, owner: u32) {
+        if self.wanted.node(owner).is_some() {
+            let mut ownerless = std::mem::take(&mut self.hiding.ownerless);
+            ownerless.extend(self.portals_of(owner));
+            self.hiding.ownerless = ownerless;
+        }
+    }
+
+    /// Whatever loses its way to the root is unsettled or ownerless, or lies below something that is.
     pub(super) fn retire_hidden(&mut self, has_kind: &dyn Fn(u32, Origin) -> bool) {
         for position in 0..self.wanted.unsettled.len() {
             let spot = self.wanted.unsettled[position];
-            if self.wanted.node(spot).is_some() && self.is_hidden(spot, has_kind) {
-                self.retire_subtree(spot);
+            if self.wanted.node(spot).is_some() {
+                self.retire_if_hidden(spot, has_kind);
             }
         }
+        let mut ownerless = std::mem::take(&mut self.hiding.ownerless);
+        ownerless.retain(|&portal| self.lacks_owner(portal) && !self.retire_if_hidden(portal, has_kind));
+        self.hiding.ownerless = ownerless;
         self.hiding.forget_awaited(0);
+    }
+
+    fn retire_if_hidden(&mut self, spot: u32, has_kind: &dyn Fn(u32, Origin) -> bool) -> bool {
+        let is_hidden = self.is_hidden(spot, has_kind);
+        if is_hidden {
+            self.retire_subtree(spot);
+        }
+        is_hidden
     }
 
     /// Whether a spot needs a node that neither exists nor can be created: its parent's, that of its
@@ -54,20 +78,21 @@ impl Stage {
 
     /// Retires a spot, all below it and all their portals, children first.
     fn retire_subtree(&mut self, top: u32) {
-        let mut tops = vec![top];
-        while let Some(top) = tops.pop() {
+        let (mut tops, mut done) = (IndexSet::from([top]), 0);
+        while let Some(&top) = tops.get_index(done) {
             let subtree: Vec<u32> = std::iter::once(top).chain(self.wanted.links().descendants(top)).collect();
             for spot in subtree.into_iter().rev() {
-                if self.wanted.node(spot).is_some() {
+                if self.wanted.role(spot) == SpotRole::Node {
                     tops.extend(self.portals_of(spot));
                     self.retire(spot);
                 }
             }
+            done += 1;
         }
     }
 }
 
-impl Scratch {
+impl Hiding {
     fn await_node(&mut self, spot: u32) {
         if self.awaited.insert(spot) {
             self.trail.push(spot);

@@ -42,7 +42,7 @@ pub(crate) struct Stage {
     pub(crate) renoded: Option<Vec<Entity>>,
     pub(crate) anchorings: adrift::Anchorings,
     newborn: create::Newborn,
-    hiding: hide::Scratch,
+    hiding: hide::Hiding,
     scratch: Vec<u32>,
     reorder: reorder::Scratch,
 }
@@ -92,9 +92,16 @@ impl Stage {
     }
 
     /// If a node's spot is a portal, the spot of the node that it comes and goes with.
+    #[inline]
     fn portal_owner(&self, spot: u32) -> Option<u32> {
         let Origin { block, part, .. } = self.wanted.origin(spot);
         self.blocks[block as usize].parts[part as usize].portal.map(|portal| spot - part + portal.owner)
+    }
+
+    /// Whether a node's spot is a portal whose owner has no node.
+    #[inline]
+    fn lacks_owner(&self, spot: u32) -> bool {
+        self.portal_owner(spot).is_some_and(|owner| self.wanted.node(owner).is_none())
     }
 
     /// The spots of the portals that come and go with a node's spot.

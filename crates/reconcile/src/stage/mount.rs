@@ -123,13 +123,12 @@ impl Stage {
 
     /// Replaces a spot's node with a new one. Its children move across.
     pub(crate) fn renew(&mut self, spot: u32) {
+        self.note_ownerless_portals(spot);
         self.retire(spot);
         self.wanted.unsettle(spot);
-        let mut dependents = std::mem::take(&mut self.scratch);
-        dependents.clear();
-        dependents.extend(self.wanted.children(spot).chain(self.portals_of(spot)));
-        dependents.iter().for_each(|&dependent| self.wanted.unsettle(dependent));
-        self.scratch = dependents;
+        self.scratch.clear();
+        self.scratch.extend(self.wanted.children(spot));
+        self.scratch.iter().for_each(|&child| self.wanted.unsettle(child));
     }
 
     /// Takes a spot's node away, to be destroyed at the end of the push.
