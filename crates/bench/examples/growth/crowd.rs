@@ -1,25 +1,27 @@
-//! A thousand component types that no job looks at.
+//! A thousand component types that only saving and loading look at.
 
 use mirrorset::ecs::Registry;
 use mirrorset::history::RegisterHistory;
 use mirrorset::prelude::{Entity, World};
+use serde::{Deserialize, Serialize};
 
 pub const TYPES: usize = 1000;
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Extra<const HUNDREDS: u8, const TENS: u8, const ONES: u8>;
 
 /// What can be done with one of the types.
 #[derive(Clone, Copy)]
 pub struct Bystander {
     pub give: fn(&mut World, Entity),
-    pub leave_out: fn(&mut Registry, &str),
+    pub register: fn(&mut Registry, &str),
 }
 
 impl Bystander {
     const fn of<const HUNDREDS: u8, const TENS: u8, const ONES: u8>() -> Self {
         Self {
             give: |world, entity| world.insert(entity, (Extra::<HUNDREDS, TENS, ONES>,)).unwrap(),
-            leave_out: |registry, name| _ = registry.leave_out::<Extra<HUNDREDS, TENS, ONES>>(name).unwrap(),
+            register: |registry, name| _ = registry.keep::<Extra<HUNDREDS, TENS, ONES>>(name).unwrap().saved(),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use mirrorset::ecs::Component;
 use mirrorset::history::SavedWorld;
-use mirrorset::prelude::{ChangeReader, ChildOf, Entity, Rule, Template, Transform, View, With, Without, World};
+use mirrorset::prelude::{
+    ChangeReader, ChildOf, Entity, Rule, Template, TotalOrder, Transform, View, With, Without, World,
+};
 use mirrorset::transform::{GlobalTransform, Propagator};
 use mirrorset_bench::harness::time;
 
@@ -25,6 +27,7 @@ pub const JOBS: &[Job] = &[
     Job { name: "sync", unit: "a change and view", usual_entities: 100_000, prepare: sync },
     Job { name: "mount", unit: "a node", usual_entities: 100_000, prepare: mount },
     Job { name: "reorder", unit: "a move and view", usual_entities: 10_000, prepare: reorder },
+    Job { name: "sort", unit: "a new key and view", usual_entities: 10_000, prepare: sort },
     Job { name: "save", unit: "an entity", usual_entities: 100_000, prepare: save },
     Job { name: "load", unit: "an entity", usual_entities: 100_000, prepare: load },
     Job { name: "propagate", unit: "a result and reader", usual_entities: 100_000, prepare: propagate },
@@ -113,6 +116,23 @@ fn reorder(case: Case) -> Round {
     frames(stage, move |stage, drawn| {
         let pairs = drawn.as_chunks::<2>().0;
         pairs.iter().for_each(|&[row, next]| stage.world.insert_before::<ChildOf>(row, next).unwrap());
+        push_all(&mut views, &stage.world);
+        pairs.len() * case.followers
+    })
+}
+
+/// The entities are siblings in the order of a key, and those drawn take one another's.
+fn sort(case: Case) -> Round {
+    let mut stage = Stage::new(case);
+    let mut views = views(&mut stage.world, case, || vec![placed().sort(|place: &Place| TotalOrder(place.0[0]))]);
+    push_all(&mut views, &stage.world);
+    frames(stage, move |stage, drawn| {
+        let pairs = drawn.as_chunks::<2>().0;
+        let mut places = stage.world.query_mut::<&mut Place>();
+        for &[row, other] in pairs {
+            let key = places.get_mut(other).unwrap().0[0];
+            places.get_mut(row).unwrap().0[0] = key;
+        }
         push_all(&mut views, &stage.world);
         pairs.len() * case.followers
     })

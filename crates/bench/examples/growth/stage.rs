@@ -40,7 +40,7 @@ impl Case {
         let mut registry = Registry::new();
         registry.keep::<Place>("place").unwrap().saved();
         for (number, bystander) in self.bystanders().iter().enumerate() {
-            (bystander.leave_out)(&mut registry, &format!("extra {number}"));
+            (bystander.register)(&mut registry, &format!("extra {number}"));
         }
         registry
     }

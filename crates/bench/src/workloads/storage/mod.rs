@@ -41,7 +41,7 @@ pub fn workloads() -> Vec<Workload> {
         Workload::new(
             "add_remove",
             "adding a component, and removing it",
-            everyone!(add_remove, structure::bevy_sparse()),
+            everyone!(add_remove, structure::bevy_sparse(), structure::unbatched()),
         ),
         Workload::new("get", "a read by a random id", everyone!(get)).rounds(100),
         Workload::new("memory", "an entity of two components, among a million", everyone!(memory))

@@ -3,7 +3,7 @@
 use bevy_ecs::component::Component;
 use hecs::ColumnBatchType;
 
-use super::library::Library;
+use super::library::{Library, Mirrorset};
 use super::peers::{Bevy, Hecs};
 use crate::components::{ENTITIES, Health, Position, Velocity, movers};
 use crate::harness::{Contender, digest, heap, seeded, time};
@@ -78,6 +78,19 @@ pub fn add_remove<L: Library>(name: &'static str) -> Contender {
         })
     };
     Contender::new(name, library, round, L::digest)
+}
+
+/// Ours with a call for each entity, as in the libraries that have no batch.
+pub fn unbatched() -> Contender {
+    let mut library = Mirrorset::new();
+    let ids = library.spawn_movers(movers(ENTITIES));
+    let round = move |Mirrorset(world): &mut Mirrorset| {
+        time(ENTITIES, || {
+            ids.iter().for_each(|&id| world.insert(id, (Health(1),)).unwrap());
+            ids.iter().for_each(|&id| _ = world.remove::<Health>(id).unwrap());
+        })
+    };
+    Contender::new("mirrorset_unbatched", library, round, Mirrorset::digest)
 }
 
 /// `add_remove` with the component in a sparse set.

@@ -44,11 +44,14 @@ impl<T: Data + AsRef<str>> Set<Prop<T>> for Tally {
     }
 }
 
+/// The benchmark's eight elements. As in dioxus's template, a fixed class costs no call: it is part of the kind.
 fn row() -> Template<Tally> {
     Template::new("tr")
         .bind(CLASS, |Selected| SELECTED_CLASS)
-        .child(Template::new("td").bind(TEXT, |Id(id)| id.to_string()))
-        .child(Template::new("td").child(Template::new("a").bind(TEXT, |Label(label)| label.clone())))
+        .child(Template::new("td.col-md-1").bind(TEXT, |Id(id)| id.to_string()))
+        .child(Template::new("td.col-md-4").child(Template::new("a").bind(TEXT, |Label(label)| label.clone())))
+        .child(Template::new("td.col-md-1").child(Template::new("a").child(Template::new("span.remove"))))
+        .child(Template::new("td.col-md-6"))
 }
 
 /// An entity for each row, in `ChildOf` order.

@@ -10,15 +10,21 @@ const fn element(
     TemplateNode::Element { tag, namespace: None, attrs, children }
 }
 
-/// `tr > (td > id, td > a > label)`, with a class while it is selected.
+const fn class(value: &'static str) -> TemplateAttribute {
+    TemplateAttribute::Static { name: "class", value, namespace: None }
+}
+
+/// The benchmark's eight elements, with a class while the row is selected.
 pub fn row(key: Option<String>, row: &Row, selected: bool) -> VNode {
     static ROW: Template = Template {
         roots: &[element(
             "tr",
             &[TemplateAttribute::Dynamic { id: 0 }],
             &[
-                element("td", &[], &[TemplateNode::Dynamic { id: 0 }]),
-                element("td", &[], &[element("a", &[], &[TemplateNode::Dynamic { id: 1 }])]),
+                element("td", &[class("col-md-1")], &[TemplateNode::Dynamic { id: 0 }]),
+                element("td", &[class("col-md-4")], &[element("a", &[], &[TemplateNode::Dynamic { id: 1 }])]),
+                element("td", &[class("col-md-1")], &[element("a", &[], &[element("span", &[class("remove")], &[])])]),
+                element("td", &[class("col-md-6")], &[]),
             ],
         )],
         node_paths: &[&[0, 0, 0], &[0, 1, 0, 0]],
