@@ -1,4 +1,5 @@
-//! A thousand component types that only saving and loading look at.
+//! A thousand component types that no job looks at, but for a hundred that are saved. Saving them
+//! all would take the compiler over ten minutes and 8 GB.
 
 use mirrorset::ecs::Registry;
 use mirrorset::history::RegisterHistory;
@@ -21,7 +22,10 @@ impl Bystander {
     const fn of<const HUNDREDS: u8, const TENS: u8, const ONES: u8>() -> Self {
         Self {
             give: |world, entity| world.insert(entity, (Extra::<HUNDREDS, TENS, ONES>,)).unwrap(),
-            register: |registry, name| _ = registry.keep::<Extra<HUNDREDS, TENS, ONES>>(name).unwrap().saved(),
+            register: match HUNDREDS {
+                0 => |registry, name| _ = registry.keep::<Extra<0, TENS, ONES>>(name).unwrap().saved(),
+                _ => |registry, name| _ = registry.leave_out::<Extra<HUNDREDS, TENS, ONES>>(name).unwrap(),
+            },
         }
     }
 }
