@@ -25,6 +25,8 @@ pub struct Context<'a> {
     pub(crate) departed: Option<&'a Departed>,
     pub(crate) row: RowId,
     pub(crate) target: RowId,
+    /// The event is from a state that a restore has replaced.
+    pub(crate) is_outdated: bool,
     pub(crate) requests: Requests,
 }
 
@@ -47,7 +49,7 @@ impl<'a> Context<'a> {
             Some(row) => (self.stage.row(row).entity, self.stage.is_orphaned(row)),
             None => self.departed?.entity_of(self.world, node)?,
         };
-        let is_a_stranger = may_be_reissued && self.world.contains(entity);
+        let is_a_stranger = may_be_reissued && (self.is_outdated || self.world.contains(entity));
         (entity != Entity::DANGLING && !is_a_stranger).then_some(entity)
     }
 
@@ -122,7 +124,8 @@ impl<'a> Context<'a> {
     }
 
     fn entity_at(&self, row: RowId) -> Entity {
-        if self.stage.is_orphaned(row) { Entity::DANGLING } else { self.stage.row(row).entity }
+        let entity = self.stage.row(row).entity;
+        if self.stage.is_orphaned(row) || !self.world.contains(entity) { Entity::DANGLING } else { entity }
     }
 }
 

@@ -14,7 +14,7 @@ const LIMIT: usize = 1 << 20;
 struct Departure {
     entity: Entity,
     destroyed_in: PushId,
-    /// The timeline on which the id is still this entity's. `None` if that was despawned.
+    /// The timeline in which this entity's id was issued. `None` if that was despawned.
     timeline: Option<Timeline>,
 }
 
@@ -29,7 +29,7 @@ impl Departed {
         }
         for retired in &stage.nodes.retired {
             // If the host has refused to destroy it before, its row may be another's by now.
-            let timeline = (!stage.is_orphaned(retired.origin.row())).then(|| world.timeline());
+            let timeline = (!stage.is_orphaned(retired.origin.row())).then(|| world.timeline_of(retired.entity));
             let new = Departure { entity: retired.entity, destroyed_in: push, timeline };
             self.0.entry(retired.node).or_insert(new).destroyed_in = push;
         }
@@ -47,6 +47,8 @@ impl Departed {
 
     /// A node's entity, and whether its id may have been issued again since.
     pub(crate) fn entity_of(&self, world: &World, node: NodeId) -> Option<(Entity, bool)> {
-        self.0.get(&node).map(|departure| (departure.entity, departure.timeline != Some(world.timeline())))
+        self.0
+            .get(&node)
+            .map(|&Departure { entity, timeline, .. }| (entity, timeline != Some(world.timeline_of(entity))))
     }
 }

@@ -160,3 +160,21 @@ fn exit_ends_when_its_nodes_are_folded_away() {
     view.settle(&mut world).unwrap();
     assert_eq!((view.node_count(), view.exiting().count()), (1, 0));
 }
+
+#[test]
+fn exit_ends_when_the_only_node_that_can_release_it_is_hidden() {
+    let mut world = World::new();
+    let frame = Template::new("frame").when::<Res<Unit>>(|open| open.0 == 1, Template::new("overlay").container("top"));
+    let toast = Template::new("anchor").portal("top", Template::new("toast").on(CLICK, |cx, ()| cx.release()));
+    let mut view = view_of(&mut world, [Rule::once(frame), units(toast).exit(Exit::WhenReleased)]);
+    world.insert_resource(Unit(1));
+    let entity = world.spawn((Unit(0),));
+    view.push(&world).unwrap();
+    world.despawn(entity).unwrap();
+    view.push(&world).unwrap();
+    for open in [0, 1] {
+        world.insert_resource(Unit(open));
+        view.settle(&mut world).unwrap();
+    }
+    assert_eq!(view.tree().to_string(), "frame\n  overlay\n");
+}

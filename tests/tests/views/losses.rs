@@ -1,8 +1,9 @@
-//! How often a policy for lost nodes runs.
+//! Nodes that the host loses or moves by itself.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mirrorset::prelude::*;
+use mirrorset::reconcile::remote::Server;
 
 use crate::units::*;
 
@@ -39,4 +40,48 @@ fn remount_loop_is_bounded_when_its_handler_panics() {
         _ = catch_unwind(AssertUnwindSafe(|| view.pull(&mut world)));
     }
     assert_eq!(view.unmounted().count(), 1);
+}
+
+#[test]
+fn late_error_does_not_cancel_a_loss() {
+    let (mut server, remote) = Server::new(MockHost::new());
+    let mut world = World::new();
+    let mut view = View::new(&mut world, remote);
+    let rule = Rule::new::<With<Unit>>(Template::new("ship")).sort(|unit: &Unit| unit.0).on_lost(Lost::Despawn);
+    view.add(&mut world, rule).unwrap();
+    let [ship, ..] = [1, 2, 3].map(|rank| world.spawn((Unit(rank),)));
+    view.push(&world).unwrap();
+    server.apply().unwrap();
+
+    // The host destroys the ship while a move of it is on its way.
+    world.insert(ship, (Unit(9),)).unwrap();
+    view.push(&world).unwrap();
+    let instance = server.host().tree().instance(view.node_of(ship).unwrap()).unwrap();
+    server.host_mut().tree_mut().destroy(instance);
+    for _ in 0..3 {
+        server.apply().unwrap();
+        _ = view.pull(&mut world);
+        _ = view.push(&world);
+    }
+    assert!(!world.contains(ship), "{}", server.host().tree());
+}
+
+#[test]
+fn host_move_that_a_later_place_undid_is_forgotten() {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, [units(row()).nested::<ChildOf>()]);
+    let [old, new, sibling, child] = [1, 2, 3, 4].map(|value| world.spawn((Unit(value),)));
+    world.set_parent::<ChildOf>(sibling, new).unwrap();
+    world.set_parent::<ChildOf>(child, old).unwrap();
+    view.push(&world).unwrap();
+    let (instance, root) = (view.find(child), view.tree().root());
+    view.tree_mut().set_parent(instance, root).unwrap();
+    world.set_parent::<ChildOf>(child, new).unwrap();
+    view.push(&world).unwrap();
+    view.settle(&mut world).unwrap();
+    assert_eq!(view.tree().to_string(), "row value=1\nrow value=2\n  row value=3\n  row value=4\n");
+
+    world.insert_before::<ChildOf>(child, sibling).unwrap();
+    view.settle(&mut world).unwrap();
+    assert_eq!(view.tree().to_string(), "row value=1\nrow value=2\n  row value=4\n  row value=3\n");
 }

@@ -1,8 +1,10 @@
 //! Views: mounting, bindings, events, structure and recovery.
 
 mod bindings;
+mod conflicts;
 mod costs;
 mod events;
+mod exits;
 mod failures;
 mod folding;
 mod history;
@@ -15,6 +17,7 @@ mod mounting;
 mod ordering;
 mod panics;
 mod playground;
+mod references;
 mod restores;
 mod scene;
 mod ships;

@@ -2,12 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use mirrorset::history::{Checkpoints, Undo};
 use mirrorset::prelude::*;
 use mirrorset::reconcile::NodeId;
+use mirrorset::reconcile::remote::Server;
 
 use crate::units::*;
-
-const TOUCHED: Signal<NodeId> = Signal::new("touched");
 
 #[test]
 fn payload_does_not_name_a_stranger_with_a_reissued_id() {
@@ -91,4 +91,146 @@ fn panicking_handler_leaves_no_id_reserved() {
     assert!(catch_unwind(AssertUnwindSafe(|| view.pull(&mut world))).is_err());
     view.settle(&mut world).unwrap();
     snapshot.restore(&mut world).unwrap();
+}
+
+#[test]
+fn restore_overrules_a_local_body_that_keeps_moving() {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, [units(field(Conflict::WorldWins))]);
+    let entity = world.spawn((Unit(0),));
+    view.push(&world).unwrap();
+    let snapshot = snapshot_of(&world);
+    view.edit(entity, VALUE, 100u32);
+    snapshot.restore(&mut world).unwrap();
+    view.push(&world).unwrap();
+    let next = view.property(entity, VALUE).unwrap() + 1;
+    view.edit(entity, VALUE, next);
+    view.settle(&mut world).unwrap();
+    assert!(world.get::<Unit>(entity).unwrap().0 <= 1, "{:?}", world.get::<Unit>(entity));
+}
+
+#[test]
+fn restore_overrules_a_remote_body_that_keeps_moving() {
+    let (mut server, remote) = Server::new(MockHost::new());
+    let mut world = World::new();
+    let mut view = View::new(&mut world, remote);
+    let body = Template::new("body").sync(VALUE, |unit: &Unit| unit.0, |unit, value| unit.0 = value);
+    view.add(&mut world, Rule::new::<With<Unit>>(body)).unwrap();
+    let entity = world.spawn((Unit(0),));
+    view.push(&world).unwrap();
+    server.apply().unwrap();
+    view.pull(&mut world).unwrap();
+    let snapshot = snapshot_of(&world);
+    let step = |server: &mut Server<MockHost>, by| {
+        let tree = server.host_mut().tree_mut();
+        let body = tree.find("body").unwrap();
+        tree.set(body, VALUE, tree.get(body, VALUE).unwrap() + by).unwrap();
+    };
+
+    step(&mut server, 100);
+    snapshot.restore(&mut world).unwrap();
+    view.push(&world).unwrap();
+    server.apply().unwrap();
+    step(&mut server, 1);
+    for _ in 0..3 {
+        server.apply().unwrap();
+        view.pull(&mut world).unwrap();
+        view.push(&world).unwrap();
+    }
+    assert!(world.get::<Unit>(entity).unwrap().0 <= 1, "{:?}", world.get::<Unit>(entity));
+}
+
+#[test]
+fn restore_takes_back_a_move_that_was_not_pulled() {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, [units(row()).nested::<ChildOf>()]);
+    let [parent, child] = [1, 2].map(|value| world.spawn((Unit(value),)));
+    world.set_parent::<ChildOf>(child, parent).unwrap();
+    view.push(&world).unwrap();
+    let (before, snapshot) = (view.tree().to_string(), snapshot_of(&world));
+    let (instance, root) = (view.find(child), view.tree().root());
+    view.tree_mut().set_parent(instance, root).unwrap();
+    snapshot.restore(&mut world).unwrap();
+    view.settle(&mut world).unwrap();
+    assert_eq!(view.tree().to_string(), before);
+}
+
+#[test]
+fn despawn_that_is_taken_back_keeps_its_node_whatever_a_pull_heard() {
+    for (by_undo, has_report) in [(false, false), (true, false), (false, true), (true, true)] {
+        let mut world = World::new();
+        let mut view = view_of(&mut world, [units(row().on(CLICK, |_, ()| {}))]);
+        let [other, entity] = [1, 2].map(|value| world.spawn((Unit(value),)));
+        let mut undo = Undo::new(&mut world, &registry());
+        view.push(&world).unwrap();
+        let (node, snapshot) = (view.node_of(entity), snapshot_of(&world));
+        if by_undo {
+            undo.begin(&mut world, "Delete").unwrap();
+        }
+        world.despawn(entity).unwrap();
+        if has_report {
+            view.fire(other, CLICK, ());
+        }
+        view.pull(&mut world).unwrap();
+        if by_undo {
+            undo.cancel(&mut world).unwrap();
+        } else {
+            snapshot.restore(&mut world).unwrap();
+        }
+        view.push(&world).unwrap();
+        assert_eq!(view.node_of(entity), node, "by undo: {by_undo}, has a report: {has_report}");
+    }
+}
+
+#[test]
+fn view_does_not_give_a_fading_node_to_a_stranger() {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, [units(row()).exit(Exit::WhenReleased)]);
+    let snapshot = snapshot_of(&world);
+    let ship = world.spawn((Unit(1),));
+    view.push(&world).unwrap();
+    let node = view.node_of(ship).unwrap();
+    snapshot.restore(&mut world).unwrap();
+    let rock = world.spawn((Unit(2),));
+    view.push(&world).unwrap();
+    assert_ne!(view.node_of(rock), Some(node));
+    assert_ne!(view.entity_of(node), Some(rock));
+}
+
+#[test]
+fn payload_does_not_name_what_its_handler_spawns() {
+    let mut world = World::new();
+    let hit = |cx: &mut Context<'_>, &other: &NodeId| {
+        cx.commands().spawn((Unit(7),));
+        if let Some(other) = cx.entity_of(other) {
+            cx.commands().despawn_if_alive(other);
+        }
+    };
+    let mut view = view_of(&mut world, [units(row().on(TOUCHED, hit))]);
+    let mine = world.spawn((Unit(0),));
+    let snapshot = snapshot_of(&world);
+    let ship = world.spawn((Unit(1),));
+    view.push(&world).unwrap();
+    view.fire(mine, TOUCHED, view.node_of(ship).unwrap());
+    snapshot.restore(&mut world).unwrap();
+    view.settle(&mut world).unwrap();
+    assert_eq!(view.tree().to_string(), "row value=0\nrow value=7\n");
+}
+
+#[test]
+fn payload_names_an_old_entity_across_a_rewind() {
+    let mut world = World::new();
+    let hit = |cx: &mut Context<'_>, &other: &NodeId| cx.insert_resource(cx.entity_of(other));
+    let rule = units(row().on(TOUCHED, hit)).filter(|unit: &Unit| unit.0 > 0).keep_reissued_ids();
+    let mut view = view_of(&mut world, [rule]);
+    let [mine, ship] = [1, 2].map(|value| world.spawn((Unit(value),)));
+    let mut checkpoints = Checkpoints::new(&mut world, &registry(), 8);
+    view.push(&world).unwrap();
+    view.fire(mine, TOUCHED, view.node_of(ship).unwrap());
+    world.insert(ship, (Unit(0),)).unwrap();
+    view.push(&world).unwrap();
+    let checkpoint = checkpoints.save(&mut world).unwrap();
+    checkpoints.rewind(&mut world, checkpoint).unwrap();
+    view.pull(&mut world).unwrap();
+    assert_eq!(world.resource::<Option<Entity>>(), Some(&Some(ship)));
 }

@@ -13,6 +13,12 @@ impl World {
         self.lineage.present()
     }
 
+    /// The timeline in which an id is issued. It changes when the id is taken back.
+    #[doc(hidden)]
+    pub fn timeline_of(&self, entity: Entity) -> Timeline {
+        self.lineage.timeline_of(entity)
+    }
+
     /// Whether this world has never issued an id.
     #[doc(hidden)]
     pub fn is_unused(&self) -> bool {

@@ -26,8 +26,15 @@ where
     P: Property,
     F: for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Option<P::Value>,
 {
-    fn update(&mut self, pass: Pass<'_, H>) {
+    fn update(&mut self, mut pass: Pass<'_, H>) {
         let ((key, value_of), rows) = (&*self.shared, pass.rows());
+        pass.for_each_exiting_referrer::<P>(|site| {
+            let held = site.host().held(site.node, key).or_else(|| self.copies.get(site.row)?.as_ref());
+            if held.is_some_and(|held| site.dangles(held)) && site.write(key, None) {
+                self.written.remove(site.row);
+                self.copies.reset(&[site.row]);
+            }
+        });
         pass.for_each::<I, _>(&mut self.copies, |site, copies, input| {
             let row = site.row;
             let Some(value) = input.and_then(|input| value_of(input, site.scope)) else {

@@ -1,3 +1,5 @@
+use std::any::{Any, TypeId};
+
 use mirrorset_ecs::World;
 
 use crate::ahead::{Batch, batches};
@@ -46,6 +48,21 @@ impl<'w, H: Host> Pass<'w, H> {
         self.stage.blocks[self.address.block].rows.len()
     }
 
+    /// Visits the nodes that are due in an exit, if their property refers to other nodes. Such a binding
+    /// stands still like any other, but must not go on naming a node that is destroyed.
+    #[inline]
+    pub(crate) fn for_each_exiting_referrer<P: Property>(&mut self, mut visit: impl FnMut(&mut Site<'_, '_, H>)) {
+        if TypeId::of::<P::Value>() != TypeId::of::<NodeId>() {
+            return;
+        }
+        let mut visited = Vec::new();
+        let mut scope = Scope::new(self.stage, self.tallies, &mut visited);
+        let Self { courier, address, again, .. } = self;
+        for (row, node) in self.visits.iter().filter(|visit| !visit.is_live).filter_map(|it| Some((it.row, it.node?))) {
+            visit(&mut Site { row, node, scope: &mut scope, courier, address, again });
+        }
+    }
+
     /// Visits each node that is due, with its input unless that is missing. `memory` is what the
     /// binding keeps for each row, which is fetched ahead like the input and the node.
     #[inline]
@@ -92,6 +109,11 @@ impl<H: Host> Site<'_, '_, H> {
     #[inline]
     pub(crate) fn host(&self) -> &H {
         &self.courier.host
+    }
+
+    /// Whether a value names a node that is about to be destroyed.
+    pub(crate) fn dangles(&self, value: &dyn Any) -> bool {
+        value.downcast_ref().is_some_and(|&node| self.scope.stage.origin_of(node).is_none())
     }
 
     /// The push in progress, once something has been sent in it.

@@ -24,7 +24,10 @@ where
     P: Property,
     F: for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Entries<P>,
 {
-    fn update(&mut self, pass: Pass<'_, H>) {
+    fn update(&mut self, mut pass: Pass<'_, H>) {
+        pass.for_each_exiting_referrer::<P>(|site| {
+            self.sent.at(site.row).retain(|(key, value)| !(site.dangles(value) && site.write(key, None)));
+        });
         pass.for_each::<I, _>(&mut self.sent, |site, sent, input| {
             let wanted = input.map(|input| (self.entries_of)(input, site.scope)).unwrap_or_default();
             write_difference(site, sent.at(site.row), &wanted);

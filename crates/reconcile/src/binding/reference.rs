@@ -37,16 +37,23 @@ impl NodeRef {
     pub(crate) fn resolve(self, stage: &Stage, from: Option<RowId>) -> Option<NodeId> {
         let entity = self.entity.or_else(|| Some(stage.row(from?).entity))?;
         let nearby = from.filter(|_| self.entity.is_none()).into_iter().flat_map(|row| stage.lineage(row));
+        let nearby = nearby.filter_map(|row| self.find_with_branches(stage, row));
         let anywhere = stage.blocks.iter().enumerate().filter(|(_, block)| !block.role.repeats());
         let anywhere = anywhere.filter_map(|(index, block)| Some(RowId { block: index, row: block.live_row(entity)? }));
-        nearby.chain(anywhere).find_map(|row| {
-            let block = &stage.blocks[row.block];
-            let part = match self.label {
-                None => matches!(block.role, BlockRole::Rule).then_some(0),
-                label => block.parts.iter().position(|part| part.label == label),
-            };
-            stage.node(row, part? as u32)
-        })
+        nearby.chain(anywhere.filter_map(|row| self.find_in(stage, row))).next()
+    }
+
+    fn find_with_branches(self, stage: &Stage, row: RowId) -> Option<NodeId> {
+        self.find_in(stage, row).or_else(|| stage.branches(row).find_map(|row| self.find_with_branches(stage, row)))
+    }
+
+    fn find_in(self, stage: &Stage, row: RowId) -> Option<NodeId> {
+        let block = &stage.blocks[row.block];
+        let part = match self.label {
+            None => matches!(block.role, BlockRole::Rule).then_some(0),
+            label => block.parts.iter().position(|part| part.label == label),
+        };
+        stage.node(row, part? as u32)
     }
 }
 

@@ -33,6 +33,8 @@ pub(super) struct Baselines<V> {
     pub(super) overruled: bool,
     /// The host's value is its own, and not our write.
     pub(super) edited: bool,
+    /// The host goes on from a value that a restore has overruled, so until our write its reports are void.
+    astray: bool,
     watched: bool,
 }
 
@@ -44,6 +46,7 @@ impl<V> Default for Baselines<V> {
             written_in: PushId::default(),
             overruled: false,
             edited: false,
+            astray: false,
             watched: false,
         }
     }
@@ -60,7 +63,7 @@ impl<V: Clone> Baselines<V> {
         self.watched = self.watched || site.send(("watch", Some(key)), |host, node| host.watch(node, key));
         if (self.overruled || !agree(key, self.agreed.as_ref(), value.as_ref())) && site.write(key, value.as_ref()) {
             self.seen = site.host().get(site.node, key);
-            (self.agreed, self.written_in, self.edited) = (value, site.push(), false);
+            (self.agreed, self.written_in, self.edited, self.astray) = (value, site.push(), false, false);
             // Until the property is watched, the host could change it unheard.
             self.overruled = !self.watched;
         }
@@ -83,8 +86,8 @@ impl<V: Clone> Baselines<V> {
             return None;
         }
         self.seen = Some(value.clone());
-        if reading.is_outdated && !reading.is_echo {
-            self.overruled = true;
+        if (reading.is_outdated || self.astray) && !reading.is_echo {
+            (self.overruled, self.astray) = (true, true);
             revisit();
             return None;
         }
@@ -133,15 +136,17 @@ where
             scope.row = Some(origin.row());
             I::read(&I::columns(inbound.world), &mut scope, inbound.stage.row(origin.row()).entity).and_then(get)
         };
-        let Some(worlds) = read(inbound) else { return };
-        let (value, merged) = match (conflict, &baselines.agreed) {
-            _ if key.same(&worlds, hosts) => {
+        let (value, merged) = match (conflict, &baselines.agreed, read(inbound)) {
+            (_, None, None) => return,
+            (Conflict::Merge(merge), Some(agreed), Some(worlds)) if !key.same(agreed, &worlds) => {
+                (merge(agreed, &worlds, hosts), true)
+            }
+            (.., Some(worlds)) if key.same(&worlds, hosts) => {
                 (baselines.agreed, baselines.overruled) = (Some(worlds), false);
                 return;
             }
-            (_, Some(agreed)) if key.same(agreed, &worlds) => (hosts.clone(), false),
-            (Conflict::HostWins, _) => (hosts.clone(), false),
-            (Conflict::Merge(merge), Some(agreed)) => (merge(agreed, &worlds, hosts), true),
+            (_, Some(agreed), Some(worlds)) if key.same(agreed, &worlds) => (hosts.clone(), false),
+            (Conflict::HostWins, _, Some(_)) => (hosts.clone(), false),
             _ => {
                 baselines.overruled = true;
                 return inbound.again.push(origin.row);

@@ -144,12 +144,11 @@ struct Report<P: Property> {
 impl<P: Property<Value: TransformPart>> AnyReport for Report<P> {
     fn judge(&self, in_world: &Transform) -> bool {
         let ((key, conflict), worlds) = (&*self.policy, P::Value::read(in_world));
-        let is_uncontested = self.agreed.iter().chain([&self.hosts]).any(|value| key.same(value, &worlds));
         self.taken.replace(match (conflict, &self.agreed) {
-            _ if is_uncontested => Some(self.hosts.clone()),
-            (Conflict::HostWins, _) => Some(self.hosts.clone()),
+            (_, Some(agreed)) if key.same(agreed, &worlds) => Some(self.hosts.clone()),
             (Conflict::Merge(merge), Some(agreed)) => Some(merge(agreed, &worlds, &self.hosts)),
-            _ => None,
+            (Conflict::HostWins, _) => Some(self.hosts.clone()),
+            _ => key.same(&self.hosts, &worlds).then(|| self.hosts.clone()),
         });
         self.taken.borrow().is_some()
     }

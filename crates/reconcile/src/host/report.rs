@@ -160,6 +160,16 @@ impl ReportQueue {
         }
     }
 
+    /// Visits the node of each waiting change to a property. Nothing may add reports meanwhile.
+    pub(crate) fn for_each_changed(&self, mut visit: impl FnMut(NodeId)) {
+        for report in std::iter::from_fn(|| self.0.pop()).take(self.0.len()) {
+            if let News::Changed { node, .. } = report.news {
+                visit(node);
+            }
+            self.0.push(report);
+        }
+    }
+
     /// Whether no report waits.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -118,6 +118,14 @@ fn live_spot(stage: &Stage, block: usize, entity: Entity, part: u32) -> Option<u
     Some(stage.spot(RowId { block, row: stage.blocks[block].live_row(entity)? }, part))
 }
 
+/// The first spot of an entity's row that is in its exit. Such a row follows the relation's order, but only
+/// within the slot that it has.
+fn exiting_spot(stage: &Stage, block: usize, entity: Entity) -> Option<u32> {
+    let row =
+        stage.blocks[block].rows_of(entity).map(|row| RowId { block, row }).find(|&row| !stage.row(row).orphaned)?;
+    Some(stage.spot(row, 0))
+}
+
 impl Nest {
     fn slot_for(&self, world: &World, stage: &Stage, entity: Entity) -> Option<u32> {
         let parent = (self.nesting?.hierarchy)(world).parent(entity)?;
@@ -129,7 +137,12 @@ impl Nest {
         self.unlinked.reserve(self.unplaced.len());
         for &entity in &self.unplaced {
             for (tenant, &Tenant { block, home, .. }) in self.tenants.iter().enumerate() {
-                let Some(spot) = live_spot(stage, block, entity, 0) else { continue };
+                let is_in_its_slot = |&spot: &u32| {
+                    self.slot_for(world, stage, entity)
+                        .is_some_and(|slot| stage.wanted.links().parent(spot) == Some(slot))
+                };
+                let exiting = || exiting_spot(stage, block, entity).filter(is_in_its_slot);
+                let Some(spot) = live_spot(stage, block, entity, 0).or_else(exiting) else { continue };
                 let group = stage.wanted.links().parent(spot);
                 if group != Some(home) || self.slot_for(world, stage, entity).is_some() {
                     stage.wanted.unlink(spot);
@@ -157,7 +170,11 @@ impl Nest {
                 _ => Some((hierarchy.next_sibling(entity)?, 0)),
             };
             stage.link_run(slot, successors(Some((entity, tenant)), next), |stage, (entity, tenant)| {
-                live_spot(stage, self.tenants[tenant].block, entity, 0)
+                let block = self.tenants[tenant].block;
+                let is_not_elsewhere =
+                    |&spot: &u32| stage.wanted.links().parent(spot).is_none_or(|group| group == slot);
+                live_spot(stage, block, entity, 0)
+                    .or_else(|| exiting_spot(stage, block, entity).filter(is_not_elsewhere))
             });
         }
         // What is left would be inside itself, and is tried again until the world breaks the cycle.

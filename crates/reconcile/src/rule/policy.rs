@@ -47,7 +47,7 @@ pub enum Exit {
     AtOnce,
     /// They go this many pushes later, or when released.
     AfterPushes(u32),
-    /// They go after [`Context::release`] or [`View::release`](crate::View::release), or once they are hidden.
+    /// They go after [`Context::release`] or [`View::release`](crate::View::release), or once one of them is hidden.
     WhenReleased,
 }
 

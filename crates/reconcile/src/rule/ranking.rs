@@ -18,8 +18,14 @@ pub(crate) trait Ranking {
 
     fn shows(&self, entity: Entity) -> bool;
 
-    /// The next entity in the window.
-    fn after(&self, entity: Entity) -> Option<Entity>;
+    /// Gives the spot of an entity's row its place among the mounted ones, by the key that it has now.
+    /// A row keeps that place through its exit, when its entity may have another key or none.
+    fn seat(&mut self, spot: u32, entity: Entity);
+
+    fn unseat(&mut self, spot: u32);
+
+    /// The next spot that is seated.
+    fn after(&self, spot: u32) -> Option<u32>;
 }
 
 /// A boundary in the order. It stays at a key while entries come and go, counting those up to it,
@@ -49,17 +55,24 @@ impl<K: Ord + Clone> Cut<K> {
     }
 }
 
+/// A key, its entity, and the first spot of that entity's row.
+type Seat<K> = (K, Entity, u32);
+
 pub(super) struct Sorted<K> {
     key_of: Reading<K>,
     entries: HashMap<Entity, (K, Entity)>,
     order: BTreeSet<(K, Entity)>,
     /// The start and end of the window, if there is one.
     cuts: Option<[Cut<K>; 2]>,
+    /// The mounted rows, by spot and in order.
+    seats: HashMap<u32, Seat<K>>,
+    seating: BTreeSet<Seat<K>>,
 }
 
 impl<K> Sorted<K> {
     pub(super) fn new(key_of: Reading<K>) -> Self {
-        Self { key_of, entries: HashMap::new(), order: BTreeSet::new(), cuts: None }
+        let (entries, order, seats, seating) = Default::default();
+        Self { key_of, entries, order, cuts: None, seats, seating }
     }
 }
 
@@ -98,8 +111,21 @@ impl<K: Ord + Clone> Ranking for Sorted<K> {
         self.entries.get(&entity).is_some_and(|entry| self.in_window(entry))
     }
 
-    fn after(&self, entity: Entity) -> Option<Entity> {
-        let next = self.order.range((Excluded(self.entries.get(&entity)?), Unbounded)).next()?;
-        self.in_window(next).then_some(next.1)
+    fn seat(&mut self, spot: u32, entity: Entity) {
+        self.unseat(spot);
+        if let Some((key, _)) = self.entries.get(&entity) {
+            self.seating.insert((key.clone(), entity, spot));
+            self.seats.insert(spot, (key.clone(), entity, spot));
+        }
+    }
+
+    fn unseat(&mut self, spot: u32) {
+        if let Some(seat) = self.seats.remove(&spot) {
+            self.seating.remove(&seat);
+        }
+    }
+
+    fn after(&self, spot: u32) -> Option<u32> {
+        self.seating.range((Excluded(self.seats.get(&spot)?), Unbounded)).next().map(|&(.., next)| next)
     }
 }

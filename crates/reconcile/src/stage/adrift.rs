@@ -5,19 +5,30 @@ use indexmap::IndexSet;
 use super::Stage;
 use crate::host::{NodeId, PushId};
 
-/// The recent calls that put one node before another, oldest first. If the host turns out to have
-/// moved that other node already, they went to the wrong place.
-#[derive(Default)]
-pub(crate) struct Anchorings(Vec<(PushId, NodeId, NodeId)>);
+/// One call that put a node in a new place, or before another.
+struct Placing {
+    push: PushId,
+    node: NodeId,
+    before: Option<NodeId>,
+}
 
-impl Anchorings {
-    pub(super) fn note(&mut self, push: PushId, node: NodeId, anchor: NodeId) {
-        self.0.push((push, node, anchor));
+/// The recent ones, oldest first. If the host turns out to have moved a node already, a later call for
+/// that node took it back, and one that put another before it went to the wrong place.
+#[derive(Default)]
+pub(crate) struct Placings(Vec<Placing>);
+
+impl Placings {
+    pub(super) fn note(&mut self, push: PushId, node: NodeId, before: Option<NodeId>) {
+        self.0.push(Placing { push, node, before });
     }
 
     /// The host has reported all that it did before applying this push.
     pub(crate) fn forget_through(&mut self, applied: PushId) {
-        self.0.retain(|&(push, ..)| push > applied);
+        self.0.retain(|placing| placing.push > applied);
+    }
+
+    fn after(&self, applied: PushId) -> &[Placing] {
+        &self.0[self.0.partition_point(|placing| placing.push <= applied)..]
     }
 
     /// Keeps memory in proportion to the nodes in a view that is never pulled.
@@ -44,24 +55,25 @@ impl Stage {
         }
     }
 
-    /// Leaves a node where the host put it, until it is wanted under another parent. `as_of` is the
-    /// last push that the host had applied by then, unless it had applied all.
-    pub(crate) fn set_adrift(&mut self, node: NodeId, as_of: Option<PushId>) {
-        if let Some(spot) = self.nodes.spot_of(node) {
-            self.wanted.spots[spot as usize].adrift = true;
-            self.nodes.adrift.insert(node, self.wanted.parent(spot));
-            self.nodes.placed.unlink(node.index());
+    /// Leaves a node where the host put it, until it is wanted under another parent, unless a restore or
+    /// a later call has overruled that. `as_of` is the last push that the host had applied by then,
+    /// unless it had applied all.
+    pub(crate) fn note_reparented(&mut self, node: NodeId, as_of: Option<PushId>, is_overruled: bool) {
+        let later = as_of.map_or(&[][..], |as_of| self.placings.after(as_of));
+        let is_overruled = is_overruled || later.iter().any(|placing| placing.node == node);
+        let mut astray = IndexSet::from([node]);
+        for placing in later {
+            if placing.before.is_some_and(|before| astray.contains(&before)) {
+                astray.insert(placing.node);
+            }
         }
-        let Some(as_of) = as_of else { return };
-        let mut astray = IndexSet::new();
-        astray.insert(node);
-        for &(push, follower, anchor) in &self.anchorings.0 {
-            if push > as_of
-                && astray.contains(&anchor)
-                && astray.insert(follower)
-                && let Some(spot) = self.nodes.spot_of(follower)
-            {
-                self.nodes.placed.unlink(follower.index());
+        for stray in astray {
+            let Some(spot) = self.nodes.spot_of(stray) else { continue };
+            self.nodes.placed.unlink(stray.index());
+            if stray == node && !is_overruled {
+                self.wanted.spots[spot as usize].adrift = true;
+                self.nodes.adrift.insert(node, self.wanted.parent(spot));
+            } else {
                 self.wanted.unsettle(spot);
             }
         }

@@ -40,7 +40,7 @@ pub(crate) struct Stage {
     pub(crate) bared: Vec<(u32, u32)>,
     /// Entities whose nodes came or went, kept only if some property refers to nodes.
     pub(crate) renoded: Option<Vec<Entity>>,
-    pub(crate) anchorings: adrift::Anchorings,
+    pub(crate) placings: adrift::Placings,
     newborn: create::Newborn,
     hiding: hide::Hiding,
     scratch: Vec<u32>,
@@ -80,6 +80,15 @@ impl Stage {
             let block = &self.blocks[row.block];
             Some(RowId { block: block.role.owner()?, row: *block.owners.get(row.row)? })
         })
+    }
+
+    /// The rows of the branches that a row shows now.
+    pub(crate) fn branches(&self, row: RowId) -> impl Iterator<Item = RowId> {
+        let parts = (self.spot(row, 0)..).zip(&self.blocks[row.block].parts);
+        let anchors = parts.filter(|(_, part)| matches!(part.role, PartRole::Anchor));
+        let nested =
+            anchors.filter_map(|(spot, _)| Some(self.wanted.origin(self.wanted.links().first_child(spot)?).row()));
+        nested.filter(|nested| self.blocks[nested.block].item(nested.row).is_none())
     }
 
     pub(crate) fn root_row(&self, row: RowId) -> RowId {

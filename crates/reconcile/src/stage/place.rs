@@ -14,7 +14,7 @@ impl Stage {
     /// Whatever cannot be placed stays unsettled for the next push.
     pub(crate) fn place_nodes<H: Host>(&mut self, courier: &mut Courier<H>) {
         let order = courier.host.child_order();
-        self.anchorings.bound(self.nodes.len());
+        self.placings.bound(self.nodes.len());
         // New subtrees are put together before they join the tree, which is cheaper for most hosts.
         self.append_inner_nodes(courier);
         self.settle_what_can_stay(order);
@@ -176,8 +176,8 @@ impl Stage {
         let subject = || self.subject_at(self.wanted.origin(spot));
         let done = courier.send(subject, ("place", None), |host| host.place(node, parent, before));
         self.wanted.spots[spot as usize].unsettled = !done;
-        if let Some(anchor) = before.filter(|_| done) {
-            self.anchorings.note(courier.push, node, anchor);
+        if done && (before.is_some() || old_parent.is_some()) {
+            self.placings.note(courier.push, node, before);
         }
         if !done {
             self.wanted.refuse(spot);

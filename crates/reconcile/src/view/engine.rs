@@ -117,6 +117,23 @@ impl<H: Host> Engine<H> {
         &self.parts[origin.block as usize][origin.part as usize]
     }
 
+    /// Makes the next push show the world's values in place of a node's drafts.
+    pub(super) fn discard_drafts(&mut self, origin: Origin) {
+        self.overrule(origin, |binding| binding.draft(origin.row).is_some());
+    }
+
+    /// Makes the next push write the world's values for the chosen bindings of a node.
+    pub(super) fn overrule(&mut self, origin: Origin, is_chosen: impl Fn(&dyn Binding<H>) -> bool) {
+        let bindings = self.logic(origin).bindings.clone();
+        for worker in self.bindings[bindings].iter_mut().map(|bound| &mut bound.worker) {
+            if is_chosen(&*worker.logic) {
+                worker.logic.overrule(origin.row);
+                worker.due.again.push(origin.row);
+                self.pending = true;
+            }
+        }
+    }
+
     #[inline]
     pub(super) fn observe_despawns(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) {
         if self.despawns.is_idle(world) {

@@ -11,7 +11,7 @@ use crate::courier::{Courier, Log};
 use crate::host::Host;
 use crate::rule::Turn;
 use crate::shape::Shaping;
-use crate::sort::SortCompactly;
+use crate::sort::{SortCompactly, sort_distinct};
 use crate::stage::{Presence, RowId};
 
 impl<H: Host> Engine<H> {
@@ -19,7 +19,9 @@ impl<H: Host> Engine<H> {
     #[inline]
     pub(super) fn push(&mut self, world: &World, courier: &mut Courier<H>) {
         self.pushes += 1;
-        self.pending |= self.restores.show(world, courier);
+        if self.restores.show(world, courier) {
+            self.overrule_held_changes();
+        }
         self.pending |= self.watchers.observe(world, &mut courier.triggers);
         self.observe_despawns(world, &mut courier.triggers);
         if self.pending {
@@ -37,6 +39,17 @@ impl<H: Host> Engine<H> {
         }
         self.stage.destroy_nodes(courier);
         courier.commit();
+    }
+
+    /// Has this push take back what the host changed before a restore, or the host would go on from there.
+    #[cold]
+    fn overrule_held_changes(&mut self) {
+        self.pending = true;
+        self.restores.held.clone().for_each_changed(|node| {
+            if let Some(origin) = self.stage.origin_of(node) {
+                self.overrule(origin, |_| true);
+            }
+        });
     }
 
     fn apply_changes(&mut self, world: &World, courier: &mut Courier<H>) {
@@ -98,20 +111,20 @@ impl<H: Host> Engine<H> {
 
     fn forget_bared(&mut self) {
         while let Some(&(block, part)) = self.stage.bared.last() {
-            let members = &mut self.members[self.stage.blocks[block as usize].rule];
-            let rows = &mut self.stage.blocks[block as usize].parts[part as usize].bared;
-            if (block as usize, part) == (members.block, 0) {
-                members.end_exits(rows);
-            }
+            let owner = &self.stage.blocks[block as usize];
+            let rows = &owner.parts[part as usize].bared;
+            let roots = rows.iter().map(|&row| self.stage.root_row(RowId { block: block as usize, row }).row);
+            self.members[owner.rule].end_exits(roots);
             let bindings = self.parts[block as usize][part as usize].bindings.clone();
             self.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.forget(rows));
-            rows.clear();
+            self.stage.blocks[block as usize].parts[part as usize].bared.clear();
             self.stage.bared.pop();
         }
     }
 
     fn update_bindings(&mut self, world: &World, courier: &mut Courier<H>) {
         if let Some(renoded) = &mut self.stage.renoded {
+            sort_distinct(renoded);
             self.watchers.note_renoded(renoded);
             renoded.clear();
             // References come last, so that the nodes they name have their other properties.

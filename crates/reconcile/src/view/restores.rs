@@ -28,6 +28,12 @@ impl Restores {
         self.is_unshown(world) || as_of.is_some_and(|push| push < self.shown_in)
     }
 
+    /// Whether any id may have been taken back since the last push.
+    #[inline]
+    pub(super) fn has_rewound(&self, world: &World) -> bool {
+        self.timeline != world.timeline()
+    }
+
     /// Comes first in a push, and says whether it has begun one that must be committed.
     #[inline]
     pub(super) fn show<H: Host>(&mut self, world: &World, courier: &mut Courier<H>) -> bool {
@@ -45,6 +51,6 @@ impl Restores {
 
     #[inline]
     fn is_unshown(&self, world: &World) -> bool {
-        self.timeline != world.timeline() && self.shown != world.last_restore()
+        self.has_rewound(world) && self.shown != world.last_restore()
     }
 }

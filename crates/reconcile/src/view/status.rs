@@ -18,10 +18,11 @@ impl<H: Host> View<H> {
         reference.resolve(&self.engine.stage, None)
     }
 
-    /// The entity that a node belongs to.
+    /// The entity that a node belongs to. A node whose entity was despawned has none, from the next push on.
     pub fn entity_of(&self, node: NodeId) -> Option<Entity> {
         let stage = &self.engine.stage;
-        stage.origin_of(node).map(|origin| stage.row(origin.row()).entity).filter(|&entity| entity != Entity::DANGLING)
+        let row = stage.origin_of(node).map(Origin::row).filter(|&row| !stage.is_orphaned(row))?;
+        Some(stage.row(row).entity).filter(|&entity| entity != Entity::DANGLING)
     }
 
     /// How many nodes the view has in its host.

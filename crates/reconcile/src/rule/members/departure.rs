@@ -28,11 +28,11 @@ impl Members {
         self.dropped.insert(row)
     }
 
-    /// Ends the exits of rows that have lost their nodes, and so can hear no event that would release them.
+    /// Ends the exits of rows that have lost a node, which may be the one whose event would release them.
     #[inline]
-    pub(crate) fn end_exits(&mut self, rows: &[u32]) {
+    pub(crate) fn end_exits(&mut self, rows: impl Iterator<Item = u32>) {
         if !self.exits.is_empty() {
-            self.dropped.extend(rows.iter().filter(|&row| self.exits.contains_key(row)));
+            self.dropped.extend(rows.filter(|row| self.exits.contains_key(row)));
         }
     }
 
@@ -63,18 +63,9 @@ impl Members {
             absent.clear();
             self.absent = absent;
         }
-        if self.has_timed_exits() {
-            let ended = self.exits.iter().filter(|&(_, &end)| end <= turn.now);
-            self.dropped.extend(ended.map(|(&row, _)| row));
-        }
-        for position in 0..self.dropped.len() {
-            let row = RowId { block: self.block, row: self.dropped[position] };
-            turn.watchers.get(self.watch).0.due.push(turn.stage.row(row).entity);
-            if turn.stage.row(row).presence != Presence::Vacant {
-                self.unmount(turn, row);
-            }
-        }
-        self.dropped.clear();
+        let due = &mut turn.watchers.get(self.watch).0.due;
+        due.extend(self.dropped.iter().map(|&row| turn.stage.row(RowId { block: self.block, row }).entity));
+        self.unmount_dropped(turn);
         for Batch { coming, current } in batches(self.orphans.len()) {
             self.orphans[coming].iter().for_each(|&row| turn.stage.prefetch_row(RowId { block: self.block, row }));
             for position in current {
@@ -94,6 +85,29 @@ impl Members {
         self.orphans.clear();
     }
 
+    /// Comes after those that match again have returned.
+    pub(super) fn end_timed_exits(&mut self, turn: &mut Turn<'_>) {
+        if self.has_timed_exits() {
+            self.dropped.extend(self.exits.iter().filter(|&(_, &end)| end <= turn.now).map(|(&row, _)| row));
+            self.unmount_dropped(turn);
+        }
+    }
+
+    fn unmount_dropped(&mut self, turn: &mut Turn<'_>) {
+        if self.dropped.is_empty() {
+            return;
+        }
+        for position in 0..self.dropped.len() {
+            let row = RowId { block: self.block, row: self.dropped[position] };
+            if turn.stage.row(row).presence != Presence::Vacant {
+                self.unmount(turn, row);
+            }
+        }
+        // Clearing a set costs its capacity, which one great loss would leave high for good.
+        self.dropped.shrink_to(1024);
+        self.dropped.clear();
+    }
+
     #[inline]
     pub(super) fn leave(&mut self, turn: &mut Turn<'_>, row: RowId) {
         let end = match self.selection.exit {
@@ -111,6 +125,9 @@ impl Members {
     pub(crate) fn unmount(&mut self, turn: &mut Turn<'_>, row: RowId) {
         if !self.exits.is_empty() {
             self.exits.swap_remove(&row.row);
+        }
+        if let Some(ranking) = &mut self.ranking {
+            ranking.unseat(turn.stage.spot(row, 0));
         }
         turn.nests.leaving(turn.stage, row, true);
         turn.stage.unmount(row);

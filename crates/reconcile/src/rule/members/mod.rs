@@ -88,6 +88,7 @@ impl Members {
             self.test_due(turn);
             self.slide_window(turn);
             self.show_due(turn);
+            self.end_timed_exits(turn);
             self.sort(turn.stage);
         }
     }

@@ -66,18 +66,20 @@ impl Members {
 
     /// Links each unsorted row before the next one in the order that is linked.
     pub(super) fn sort(&mut self, stage: &mut Stage) {
-        let (Some(ranking), Some(home)) = (&self.ranking, self.home) else { return };
+        let (Some(ranking), Some(home)) = (&mut self.ranking, self.home) else { return };
         let spot_of = |stage: &Stage, entity| {
             let row = stage.blocks[self.block].live_row(entity)?;
             Some(stage.spot(RowId { block: self.block, row }, 0))
         };
         for &entity in &self.unsorted {
-            spot_of(stage, entity).into_iter().for_each(|spot| stage.wanted.unlink(spot));
+            if let Some(spot) = spot_of(stage, entity) {
+                stage.wanted.unlink(spot);
+                ranking.seat(spot, entity);
+            }
         }
         for entity in self.unsorted.drain(..) {
-            if spot_of(stage, entity).is_some() {
-                stage.link_run(home, std::iter::successors(Some(entity), |&entity| ranking.after(entity)), spot_of);
-            }
+            let spots = std::iter::successors(spot_of(stage, entity), |&spot| ranking.after(spot));
+            stage.link_run(home, spots, |_, spot| Some(spot));
         }
     }
 }

@@ -43,9 +43,10 @@ impl<H: Host> Pull<'_, H> {
 
     pub(super) fn run(&mut self, origin: Origin, target: RowId, handler: impl FnOnce(&mut Context<'_>)) -> Requests {
         let Engine { stage, commands, departed, members, .. } = &mut *self.engine;
-        let (row, departed) = (origin.row(), departed.as_ref());
-        let mut context =
-            Context { world: self.world, commands, stage, departed, row, target, requests: Requests::default() };
+        let (row, departed, is_outdated) = (origin.row(), departed.as_ref(), self.is_outdated);
+        let requests = Requests::default();
+        let mut context = Context { world: self.world, commands, stage, departed, row, target, is_outdated, requests };
+        let is_bereft = context.entity() == Entity::DANGLING;
         handler(&mut context);
         let requests = context.requests;
         self.log.activity.handlers += 1;
@@ -56,6 +57,8 @@ impl<H: Host> Pull<'_, H> {
                 WorldError::NoSuchEntity(Entity::DANGLING) if has_no_entity => {
                     Problem::NoEntity(rejected.command.into())
                 }
+                // A node in its exit still hears events, and its handlers need not know that its entity is gone.
+                WorldError::NoSuchEntity(Entity::DANGLING) if is_bereft => continue,
                 _ => Problem::Command(rejected),
             };
             self.log.faults.push(stage.subject_at(origin).fault(problem));

@@ -15,7 +15,7 @@ use crate::binding::{Binding, Inbound, Reading};
 use crate::courier::{Courier, Log, Triggers, refusal};
 use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Sink};
 use crate::outcome::Problem;
-use crate::stage::{Origin, Presence, RowId};
+use crate::stage::{Presence, RowId};
 
 struct Pull<'a, H: Host> {
     engine: &'a mut Engine<H>,
@@ -29,6 +29,10 @@ struct Pull<'a, H: Host> {
     lost: IndexSet<NodeId>,
     /// Likewise, the nodes that were lost from a state that a restore has replaced.
     lost_before_restore: IndexSet<NodeId>,
+    /// Made anew at the end, so that the loss which made an operation fail still finds its node.
+    failed: Vec<NodeId>,
+    /// Whether the report in hand is from a state that a restore has replaced.
+    is_outdated: bool,
     /// The first panic in the user's code.
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -37,9 +41,21 @@ impl<H: Host> Engine<H> {
     pub(super) fn pull(&mut self, world: &mut World, courier: &mut Courier<H>, event_limit: usize) {
         let Courier { host, log, triggers, push, .. } = courier;
         let held = (!self.restores.held.is_empty()).then(|| self.restores.held.clone());
-        let (reports, events, lost, lost_before_restore, panic) = Default::default();
-        let mut pull =
-            Pull { engine: self, world, log, triggers, reports, events, event_limit, lost, lost_before_restore, panic };
+        let (reports, events, lost, lost_before_restore, failed, is_outdated, panic) = Default::default();
+        let mut pull = Pull {
+            engine: self,
+            world,
+            log,
+            triggers,
+            reports,
+            events,
+            event_limit,
+            lost,
+            lost_before_restore,
+            failed,
+            is_outdated,
+            panic,
+        };
         let mut sink = Sink::new(&mut pull);
         if let Some(held) = held {
             held.drain_into(&mut sink);
@@ -59,20 +75,8 @@ impl<H: Host> Engine<H> {
     /// Drops what was kept for reports from before this push.
     #[inline]
     fn forget_through(&mut self, applied: PushId) {
-        self.stage.anchorings.forget_through(applied);
+        self.stage.placings.forget_through(applied);
         self.departed.iter_mut().for_each(|departed| departed.forget_through(applied));
-    }
-
-    /// Makes the next push show the world's values in place of a node's drafts.
-    pub(super) fn discard_drafts(&mut self, origin: Origin) {
-        let bindings = self.logic(origin).bindings.clone();
-        for worker in self.bindings[bindings].iter_mut().map(|bound| &mut bound.worker) {
-            if worker.logic.draft(origin.row).is_some() {
-                worker.logic.overrule(origin.row);
-                worker.due.again.push(origin.row);
-                self.pending = true;
-            }
-        }
     }
 }
 
@@ -80,12 +84,16 @@ impl<H: Host> Receiver for Pull<'_, H> {
     fn receive(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>) {
         if self.reports == 0 {
             self.engine.pending = true;
-            self.engine.observe_despawns(self.world, self.triggers);
+            // Otherwise no id can be a stranger's, and a despawn may yet be undone before the push.
+            if self.engine.restores.has_rewound(self.world) {
+                self.engine.observe_despawns(self.world, self.triggers);
+            }
             self.engine.deferral.iter_mut().for_each(|deferral| deferral.begin_pull());
         }
         self.reports += 1;
         self.log.activity.reports += 1;
         let is_outdated = self.engine.restores.predates(self.world, as_of);
+        self.is_outdated = is_outdated;
         self.contain(|pull| match news {
             News::Event { node, key, payload } => pull.dispatch(node, key, payload),
             News::Changed { node, key, value } => {
@@ -99,7 +107,7 @@ impl<H: Host> Receiver for Pull<'_, H> {
             News::Reparented(node) => {
                 pull.lost.swap_remove(&node);
                 pull.lost_before_restore.swap_remove(&node);
-                pull.engine.stage.set_adrift(node, as_of);
+                pull.engine.stage.note_reparented(node, as_of, is_outdated);
             }
             News::Pinned(node) => pull.engine.stage.nodes.pinned = node,
             News::Failed { node, error } => pull.fail(node, error),
@@ -150,11 +158,11 @@ impl<H: Host> Pull<'_, H> {
     }
 
     fn fail(&mut self, node: Option<NodeId>, error: HostError) {
-        let (stage, problem) = (&mut self.engine.stage, refusal(("an earlier operation", None), error));
+        let (stage, problem) = (&self.engine.stage, refusal(("an earlier operation", None), error));
         match node.and_then(|node| stage.nodes.spot_of(node)) {
             Some(spot) => {
                 self.log.faults.push(stage.subject_at(stage.wanted.origin(spot)).fault(problem));
-                stage.renew(spot);
+                self.failed.extend(node);
             }
             None => self.log.faults.push(problem.into()),
         }
@@ -164,7 +172,11 @@ impl<H: Host> Pull<'_, H> {
         self.contain(|pull| pull.engine.deferral.iter_mut().for_each(|deferral| deferral.settle(pull.world)));
         let bindings = 0..self.engine.bindings.len();
         self.contain(|pull| pull.for_bindings(bindings, |binding, inbound| binding.finish_pull(inbound)));
+        self.is_outdated = false;
         self.apply_loss_policies();
+        for &node in &self.failed {
+            self.engine.stage.nodes.spot_of(node).into_iter().for_each(|spot| self.engine.stage.renew(spot));
+        }
         if self.events > self.event_limit {
             self.log.faults.push(Problem::EventOverflow(self.events - self.event_limit).into());
         }
