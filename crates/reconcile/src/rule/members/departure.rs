@@ -127,7 +127,7 @@ impl Members {
             self.exits.swap_remove(&row.row);
         }
         if let Some(ranking) = &mut self.ranking {
-            ranking.unseat(turn.stage.spot(row, 0));
+            ranking.unseat(row.row);
         }
         turn.nests.leaving(turn.stage, row, true);
         turn.stage.unmount(row);

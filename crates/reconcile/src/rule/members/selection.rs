@@ -67,19 +67,16 @@ impl Members {
     /// Links each unsorted row before the next one in the order that is linked.
     pub(super) fn sort(&mut self, stage: &mut Stage) {
         let (Some(ranking), Some(home)) = (&mut self.ranking, self.home) else { return };
-        let spot_of = |stage: &Stage, entity| {
-            let row = stage.blocks[self.block].live_row(entity)?;
-            Some(stage.spot(RowId { block: self.block, row }, 0))
-        };
+        let block = self.block;
         for &entity in &self.unsorted {
-            if let Some(spot) = spot_of(stage, entity) {
-                stage.wanted.unlink(spot);
-                ranking.seat(spot, entity);
+            if let Some(row) = stage.blocks[block].live_row(entity) {
+                stage.wanted.unlink(stage.spot(RowId { block, row }, 0));
+                ranking.seat(row, entity);
             }
         }
         for entity in self.unsorted.drain(..) {
-            let spots = std::iter::successors(spot_of(stage, entity), |&spot| ranking.after(spot));
-            stage.link_run(home, spots, |_, spot| Some(spot));
+            let rows = std::iter::successors(stage.blocks[block].live_row(entity), |&row| ranking.after(row));
+            stage.link_run(home, rows, |stage, row| Some(stage.spot(RowId { block, row }, 0)));
         }
     }
 }
