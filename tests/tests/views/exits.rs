@@ -1,6 +1,10 @@
 //! Rows that stay for a while after their entities have stopped matching.
 
 use mirrorset::prelude::*;
+use mirrorset::reconcile::mock::Instance;
+use mirrorset::reconcile::testing::By;
+use proptest::collection::vec;
+use proptest::prelude::*;
 
 use crate::units::*;
 
@@ -75,4 +79,80 @@ fn window_that_scrolls_up_puts_new_rows_above_fading_ones() {
         view.push(&world).unwrap();
     }
     assert_eq!(view.tree().to_string(), "row value=0\nrow value=1\nrow value=2\nrow value=3\n");
+}
+
+#[test]
+fn close_takes_exiting_lost_and_moved_nodes() {
+    let mut world = World::new();
+    let overlay = Rule::once(Template::new("overlay").container("overlay"));
+    let rows = units(row().portal("overlay", Template::new("tip"))).nested::<ChildOf>().exit(Exit::WhenReleased);
+    let mut view = view_of(&mut world, [overlay, rows]);
+    let [parent, fading, lost, moved] = [0, 1, 2, 3].map(|value| world.spawn((Unit(value),)));
+    [fading, lost, moved].into_iter().for_each(|child| world.set_parent::<ChildOf>(child, parent).unwrap());
+    view.push(&world).unwrap();
+    world.despawn(fading).unwrap();
+    let (instance, overlay) = (view.find(By::property(VALUE, 3u32)), view.find("overlay"));
+    view.tree_mut().set_parent(instance, overlay).unwrap();
+    view.settle(&mut world).unwrap();
+    let instance = view.find(By::property(VALUE, 2u32));
+    view.tree_mut().destroy(instance);
+    assert_eq!(view.close().unwrap().tree().to_string(), "");
+}
+
+fn values(view: &View<MockHost>, parent: Instance) -> Vec<u32> {
+    view.tree().children(parent).map(|row| *view.tree().get(row, VALUE).unwrap()).collect()
+}
+
+proptest! {
+    #![proptest_config(mirrorset_tests::seeded(64))]
+
+    #[test]
+    fn fading_rows_of_a_window_stay_sorted(
+        frames in vec((vec((0..8_usize, 0..5_u8, 0..12_u32), 0..4), 0..5_usize), 1..20),
+    ) {
+        let mut world = World::new();
+        let rule = units(row()).sort(|unit: &Unit| unit.0).window_query::<Res<usize>>(|&top| top..top + 3);
+        let mut view = view_of(&mut world, [rule.exit(Exit::AfterPushes(3))]);
+        let mut rows: Vec<Entity> = (0..8).map(|value| world.spawn((Unit(value),))).collect();
+        for (edits, top) in frames {
+            for (row, edit, value) in edits {
+                match edit {
+                    0 => world.insert(rows[row], (Hidden,)).unwrap(),
+                    1 => _ = world.remove::<Hidden>(rows[row]),
+                    2 => {
+                        world.despawn(rows[row]).unwrap();
+                        rows[row] = world.spawn((Unit(value),));
+                    }
+                    _ => world.insert(rows[row], (Unit(value),)).unwrap(),
+                }
+            }
+            world.insert_resource(top);
+            view.push(&world).unwrap();
+            prop_assert!(values(&view, view.tree().root()).is_sorted(), "{}", view.tree());
+        }
+    }
+
+    #[test]
+    fn fading_rows_follow_their_relation(
+        frames in vec(vec((0..6_usize, 0..4_u8, 0..6_usize), 0..4), 1..20),
+    ) {
+        let mut world = World::new();
+        let mut view = view_of(&mut world, [units(row()).nested::<ChildOf>().exit(Exit::AfterPushes(3))]);
+        let parent = world.spawn((Unit(99),));
+        let rows: Vec<Entity> = (0..6).map(|value| world.spawn((Unit(value),))).collect();
+        rows.iter().for_each(|&row| world.set_parent::<ChildOf>(row, parent).unwrap());
+        for edits in frames {
+            for (row, edit, other) in edits {
+                match edit {
+                    0 => world.insert(rows[row], (Hidden,)).unwrap(),
+                    1 => _ = world.remove::<Hidden>(rows[row]),
+                    _ => _ = world.insert_before::<ChildOf>(rows[row], rows[other]),
+                }
+            }
+            view.push(&world).unwrap();
+            let shown = values(&view, view.find(parent));
+            let all = world.hierarchy::<ChildOf>().children(parent).map(|row| world.get::<Unit>(row).unwrap().0);
+            prop_assert_eq!(all.filter(|value| shown.contains(value)).collect::<Vec<_>>(), shown);
+        }
+    }
 }

@@ -234,3 +234,19 @@ fn payload_names_an_old_entity_across_a_rewind() {
     view.pull(&mut world).unwrap();
     assert_eq!(world.resource::<Option<Entity>>(), Some(&Some(ship)));
 }
+
+#[test]
+fn restore_of_a_body_that_moved_and_fell_out_is_no_error() {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, [units(field(Conflict::WorldWins))]);
+    let entity = world.spawn((Unit(0),));
+    view.push(&world).unwrap();
+    let snapshot = snapshot_of(&world);
+    view.edit(entity, VALUE, 100u32);
+    let instance = view.find(entity);
+    view.tree_mut().destroy(instance);
+    snapshot.restore(&mut world).unwrap();
+    view.push(&world).unwrap();
+    view.settle(&mut world).unwrap();
+    assert_eq!(view.tree().to_string(), "field value=0\n");
+}
