@@ -6,7 +6,7 @@ use mirrorset_ecs::{Bundle, Commands, Component, Entity, World};
 
 use crate::departed::Departed;
 use crate::host::NodeId;
-use crate::stage::{Origin, RowId, Stage};
+use crate::stage::{Origin, Presence, RowId, Stage};
 
 /// What a handler asks of the view.
 #[derive(Clone, Copy, Debug, Default)]
@@ -123,9 +123,15 @@ impl<'a> Context<'a> {
         self.requests.discard_drafts = true;
     }
 
+    /// Whether the event began or is handled at a node that has outlived its entity.
+    pub(crate) fn is_bereft(&self) -> bool {
+        [self.row, self.target].into_iter().any(|row| self.entity_at(row) != self.stage.row(row).entity)
+    }
+
     fn entity_at(&self, row: RowId) -> Entity {
-        let entity = self.stage.row(row).entity;
-        if self.stage.is_orphaned(row) || !self.world.contains(entity) { Entity::DANGLING } else { entity }
+        let root = self.stage.row(self.stage.root_row(row));
+        let is_despawned = root.orphaned || root.presence == Presence::Exiting && !self.world.contains(root.entity);
+        if is_despawned { Entity::DANGLING } else { root.entity }
     }
 }
 

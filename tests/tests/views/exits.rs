@@ -156,3 +156,36 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn bubbled_click_on_a_despawned_fading_row_is_no_error() {
+    let mut world = World::new();
+    let list = Template::new("list").container("rows").on(CLICK, |cx, ()| {
+        let target = cx.target();
+        cx.commands().insert(target, (Open,));
+    });
+    let rows = units(row().on(CLICK, |cx, ()| cx.bubble())).inside("rows").exit(Exit::AfterPushes(30));
+    let mut view = view_of(&mut world, [Rule::once(list), rows]);
+    let entity = world.spawn((Unit(1),));
+    view.push(&world).unwrap();
+    world.despawn(entity).unwrap();
+    view.push(&world).unwrap();
+    view.fire("list/row", CLICK, ());
+    view.pull(&mut world).unwrap();
+}
+
+#[test]
+fn bubbled_event_names_a_target_that_its_first_handler_despawned() {
+    let mut world = World::new();
+    let list = Template::new("list").container("rows").on(CLICK, |cx, ()| cx.insert_resource(cx.target()));
+    let close = row().on(CLICK, |cx, ()| {
+        cx.despawn();
+        cx.bubble();
+    });
+    let mut view = view_of(&mut world, [Rule::once(list), units(close).inside("rows")]);
+    let entity = world.spawn((Unit(1),));
+    view.push(&world).unwrap();
+    view.fire(entity, CLICK, ());
+    view.pull(&mut world).unwrap();
+    assert_eq!(world.resource::<Entity>(), Some(&entity));
+}

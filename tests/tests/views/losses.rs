@@ -3,7 +3,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mirrorset::prelude::*;
+use mirrorset::reconcile::mock::NAME;
 use mirrorset::reconcile::remote::Server;
+use mirrorset::reconcile::testing::Recorder;
 
 use crate::units::*;
 
@@ -84,4 +86,25 @@ fn host_move_that_a_later_place_undid_is_forgotten() {
     world.insert_before::<ChildOf>(child, sibling).unwrap();
     view.settle(&mut world).unwrap();
     assert_eq!(view.tree().to_string(), "row value=1\nrow value=2\n  row value=4\n  row value=3\n");
+}
+
+#[test]
+fn node_that_a_later_place_took_back_is_destroyed_before_its_parent() {
+    let mut world = World::new();
+    let mut view = View::new(&mut world, Recorder::new(MockHost::new()));
+    let named = Template::new("row").bind(NAME, |unit: &Unit| unit.0.to_string());
+    view.add(&mut world, Rule::new::<With<Unit>>(named).nested::<ChildOf>()).unwrap();
+    let [old, new, child] = [1, 2, 3].map(|value| world.spawn((Unit(value),)));
+    world.set_parent::<ChildOf>(child, old).unwrap();
+    view.push(&world).unwrap();
+    let (instance, root) = (view.find(child), view.tree().root());
+    view.tree_mut().set_parent(instance, root).unwrap();
+    world.set_parent::<ChildOf>(child, new).unwrap();
+    view.push(&world).unwrap();
+    view.pull(&mut world).unwrap();
+    view.take_patch();
+    world.remove::<Unit>(new);
+    world.remove::<Unit>(child);
+    view.push(&world).unwrap();
+    assert_eq!(view.take_patch().to_string(), "destroy 2/3\ndestroy 2\n");
 }

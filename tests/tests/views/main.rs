@@ -3,6 +3,7 @@
 mod bindings;
 mod conflicts;
 mod costs;
+mod counts;
 mod events;
 mod exits;
 mod failures;

@@ -45,6 +45,11 @@ pub(crate) trait Binding<H: Host> {
     /// These rows' nodes are gone. The next ones start from the host's defaults.
     fn forget(&mut self, rows: &[u32]);
 
+    /// Whether it takes the host's changes to this property.
+    fn hears(&self, _key: &dyn AnyData) -> bool {
+        false
+    }
+
     /// Hears of a property of its node, which need not be its own.
     fn receive(&mut self, _reading: Reading<'_>, _origin: Origin, _inbound: &mut Inbound<'_>) {}
 

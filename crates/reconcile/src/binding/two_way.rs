@@ -8,7 +8,7 @@ use mirrorset_ecs::World;
 
 use super::pass::agree;
 use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Site, Verdict};
-use crate::host::{Get, Property, PushId};
+use crate::host::{AnyData, Get, Property, PushId};
 use crate::input::{Input, Scope, dependencies_of};
 use crate::per_row::PerRow;
 use crate::stage::{Origin, RowId, Stage};
@@ -124,6 +124,10 @@ where
 
     fn forget(&mut self, rows: &[u32]) {
         self.baselines.reset(rows);
+    }
+
+    fn hears(&self, key: &dyn AnyData) -> bool {
+        key.equals(&self.accessors.key)
     }
 
     fn receive(&mut self, reading: Reading<'_>, origin: Origin, inbound: &mut Inbound<'_>) {

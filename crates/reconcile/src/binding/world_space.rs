@@ -10,7 +10,7 @@ use mirrorset_transform::{Frames, GlobalTransform, Transform};
 use super::two_way::Baselines;
 use super::world_reports::{AnyReport, WorldReports};
 use super::{Binding, BindingRecipe, Conflict, Deferral, Inbound, Pass, Reading, TransformPart};
-use crate::host::{Get, Property};
+use crate::host::{AnyData, Get, Property};
 use crate::input::{Read, Scope, dependencies_of};
 use crate::per_row::PerRow;
 use crate::stage::Origin;
@@ -83,6 +83,10 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
         self.baselines.reset(rows);
     }
 
+    fn hears(&self, key: &dyn AnyData) -> bool {
+        key.equals(&self.policy.0)
+    }
+
     fn receive(&mut self, reading: Reading<'_>, origin: Origin, inbound: &mut Inbound<'_>) {
         let baselines = self.baselines.at(origin.row);
         let revisit = || inbound.again.push(origin.row);
@@ -107,13 +111,18 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
                 continue;
             }
             let taken = report.taken.take();
+            baselines.overruled = taken.as_ref().is_none_or(|taken| !key.same(taken, &report.hosts));
             if taken.is_some() {
-                // What the next push will work out, rounding and all, so that nothing echoes.
-                baselines.agreed = in_world(inbound.world, &mut frames, report.entity);
+                baselines.agreed = if baselines.overruled {
+                    // A later report is merged against what the host had, not against the merge.
+                    Some(report.hosts.clone())
+                } else {
+                    // What the next push will work out, rounding and all, so that nothing echoes.
+                    in_world(inbound.world, &mut frames, report.entity)
+                };
                 inbound.log.activity.write_backs += 1;
                 inbound.log.note_writer(inbound.stage.subject_at(report.origin), "the binding of", key);
             }
-            baselines.overruled = taken.is_none_or(|taken| !key.same(&taken, &report.hosts));
             if baselines.overruled {
                 inbound.again.push(report.origin.row);
             }

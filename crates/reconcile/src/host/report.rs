@@ -160,11 +160,11 @@ impl ReportQueue {
         }
     }
 
-    /// Visits the node of each waiting change to a property. Nothing may add reports meanwhile.
-    pub(crate) fn for_each_changed(&self, mut visit: impl FnMut(NodeId)) {
+    /// Visits the node and key of each waiting change to a property. Nothing may add reports meanwhile.
+    pub(crate) fn for_each_changed(&self, mut visit: impl FnMut(NodeId, &dyn AnyData)) {
         for report in std::iter::from_fn(|| self.0.pop()).take(self.0.len()) {
-            if let News::Changed { node, .. } = report.news {
-                visit(node);
+            if let News::Changed { node, key, .. } = &report.news {
+                visit(*node, &**key);
             }
             self.0.push(report);
         }

@@ -65,6 +65,8 @@ impl Stage {
         for placing in later {
             if placing.before.is_some_and(|before| astray.contains(&before)) {
                 astray.insert(placing.node);
+            } else {
+                astray.swap_remove(&placing.node);
             }
         }
         for stray in astray {

@@ -45,9 +45,9 @@ impl<H: Host> Engine<H> {
     #[cold]
     fn overrule_held_changes(&mut self) {
         self.pending = true;
-        self.restores.held.clone().for_each_changed(|node| {
+        self.restores.held.clone().for_each_changed(|node, key| {
             if let Some(origin) = self.stage.origin_of(node) {
-                self.overrule(origin, |_| true);
+                self.overrule(origin, |binding| binding.hears(key));
             }
         });
     }

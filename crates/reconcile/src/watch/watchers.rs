@@ -28,6 +28,7 @@ pub(crate) struct Watchers {
     feeds: Vec<Feed>,
     watches: Vec<Watch>,
     tallies: Vec<Tally>,
+    has_new_tallies: bool,
     node_followers: Vec<WatchId>,
     changes: Changes,
     matches: Vec<bool>,
@@ -86,7 +87,7 @@ impl Watchers {
                 }
             }
         }
-        if changed && !self.tallies.is_empty() {
+        if std::mem::take(&mut self.has_new_tallies) || changed && !self.tallies.is_empty() {
             self.recount(world, triggers);
         }
         changed
@@ -101,7 +102,10 @@ impl Watchers {
 
     fn recount(&mut self, world: &World, triggers: &mut Option<Box<dyn Triggers>>) {
         for Tally { filter, members, watch, dependents } in &mut self.tallies {
-            let (before, due) = (members.len(), &mut self.watches[watch.0].due);
+            let (before, Watch { due, all_due, .. }) = (members.len(), &mut self.watches[watch.0]);
+            if std::mem::take(all_due) {
+                (filter.collect)(world, due);
+            }
             self.matches.clear();
             (filter.test)(world, due, &mut self.matches);
             for (entity, &matches) in due.drain(..).zip(&self.matches) {
@@ -127,11 +131,12 @@ impl Watchers {
 
     fn tally(&mut self, world: &mut World, filter: Filter) -> &mut Tally {
         let position = self.tallies.iter().position(|tally| tally.filter.id == filter.id).unwrap_or_else(|| {
-            let (mut dependencies, mut members) = (Dependencies::default(), Vec::new());
+            let mut dependencies = Dependencies::default();
             dependencies.add_filter(filter);
             let watch = self.add(world, &dependencies, None);
-            (filter.collect)(world, &mut members);
-            self.tallies.push(Tally { filter, members: members.into_iter().collect(), watch, dependents: Vec::new() });
+            // It counts at the next push, since a reader that it shares gives the changes since the last.
+            (self.watches[watch.0].all_due, self.has_new_tallies) = (true, true);
+            self.tallies.push(Tally { filter, members: HashSet::new(), watch, dependents: Vec::new() });
             self.tallies.len() - 1
         });
         &mut self.tallies[position]

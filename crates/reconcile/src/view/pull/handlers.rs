@@ -46,7 +46,7 @@ impl<H: Host> Pull<'_, H> {
         let (row, departed, is_outdated) = (origin.row(), departed.as_ref(), self.is_outdated);
         let requests = Requests::default();
         let mut context = Context { world: self.world, commands, stage, departed, row, target, is_outdated, requests };
-        let is_bereft = context.entity() == Entity::DANGLING;
+        let is_bereft = context.is_bereft();
         handler(&mut context);
         let requests = context.requests;
         self.log.activity.handlers += 1;
@@ -54,11 +54,11 @@ impl<H: Host> Pull<'_, H> {
         for rejected in rejected {
             let has_no_entity = stage.row(row).entity == Entity::DANGLING;
             let problem = match rejected.cause {
+                // A node in its exit still hears events, and its handlers need not know that its entity is gone.
+                WorldError::NoSuchEntity(Entity::DANGLING) if is_bereft => continue,
                 WorldError::NoSuchEntity(Entity::DANGLING) if has_no_entity => {
                     Problem::NoEntity(rejected.command.into())
                 }
-                // A node in its exit still hears events, and its handlers need not know that its entity is gone.
-                WorldError::NoSuchEntity(Entity::DANGLING) if is_bereft => continue,
                 _ => Problem::Command(rejected),
             };
             self.log.faults.push(stage.subject_at(origin).fault(problem));

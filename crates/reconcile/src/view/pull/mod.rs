@@ -30,7 +30,7 @@ struct Pull<'a, H: Host> {
     /// Likewise, the nodes that were lost from a state that a restore has replaced.
     lost_before_restore: IndexSet<NodeId>,
     /// Made anew at the end, so that the loss which made an operation fail still finds its node.
-    failed: Vec<NodeId>,
+    failed: IndexSet<NodeId>,
     /// Whether the report in hand is from a state that a restore has replaced.
     is_outdated: bool,
     /// The first panic in the user's code.
@@ -134,12 +134,13 @@ impl<H: Host> Pull<'_, H> {
     }
 
     fn read(&mut self, node: NodeId, reading: Reading<'_>) {
-        let Some(origin) = self.engine.stage.origin_of(node) else { return };
-        let bindings = self.engine.logic(origin).bindings.clone();
+        // A node that has failed may lack our last write, so its values are no edits.
+        let Some(origin) = self.engine.stage.origin_of(node).filter(|_| !self.failed.contains(&node)) else { return };
         if !self.is_current(origin.row()) {
             // Nothing takes the edit, so an entity that returns to this node must overwrite it.
-            return self.engine.bindings[bindings].iter_mut().for_each(|bound| bound.worker.logic.overrule(origin.row));
+            return self.engine.overrule(origin, |binding| binding.hears(reading.key));
         }
+        let bindings = self.engine.logic(origin).bindings.clone();
         let entity = self.engine.stage.row(origin.row()).entity;
         self.engine.deferral.iter_mut().for_each(|deferral| deferral.before_report(self.world, entity));
         self.for_bindings(bindings, |binding, inbound| binding.receive(reading, origin, inbound));
