@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code, reason = "the instruction has no safe form")]
 
+/// How many entities of a list to fetch at once: enough to keep memory busy, and few enough to stay in the cache.
+pub(crate) const FETCHED_TOGETHER: usize = 64;
+
 const LINE_BYTES: usize = 64;
 
 /// Starts to bring a value into the cache, without waiting for it: its first 64 bytes at most.
@@ -9,7 +12,13 @@ const LINE_BYTES: usize = 64;
 /// It has no effect that a program can see but its speed, and none at all except on x86-64.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
-    let first = std::ptr::from_ref(value).cast::<i8>();
+    prefetch_at(value);
+}
+
+/// The same for a value that may be lent to another. The address is never read.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(value: *const T) {
+    let first = value.cast::<i8>();
     prefetch_line(first);
     if size_of::<T>() > align_of::<T>().max(size_of::<u64>()) {
         prefetch_line(first.wrapping_add(size_of::<T>().min(LINE_BYTES) - 1));

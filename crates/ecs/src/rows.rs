@@ -2,6 +2,7 @@
 
 use std::hint::cold_path;
 
+use crate::cache::prefetch;
 use crate::entity::{Batch, Entity};
 use crate::hash::IdMap;
 
@@ -93,6 +94,12 @@ impl RowFinder<'_> {
                 self.outliers?.find(entity)
             }
         }
+    }
+
+    /// Starts to fetch what [`Self::find`] will read.
+    #[inline]
+    pub(crate) fn prefetch(self, entity: Entity) {
+        self.flat.get(entity.index() as usize).into_iter().for_each(prefetch);
     }
 }
 

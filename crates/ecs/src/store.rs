@@ -71,6 +71,19 @@ impl Store {
         }
     }
 
+    /// Starts to fetch what discarding these entities' rows will touch. Each step needs the answer to the
+    /// one before, so it is taken for all of them at once.
+    pub(crate) fn prefetch_rows(&self, entities: &[Entity]) {
+        let each_row = |visit: fn(&Column, Entity)| {
+            for &entity in entities.iter().filter(|&&entity| self.records.contains(entity)) {
+                self.records.inline_columns(entity).for_each(|column| visit(&self.table.columns[column], entity));
+            }
+        };
+        entities.iter().for_each(|&entity| self.records.prefetch(entity));
+        each_row(|column, entity| column.rows.finder().prefetch(entity));
+        each_row(Column::prefetch);
+    }
+
     #[inline(never)]
     fn discard_overflow(&mut self, entity: Entity) {
         let mut from = BAND_COLUMNS;

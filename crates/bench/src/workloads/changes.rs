@@ -88,8 +88,7 @@ impl Library for Mirrorset {
     }
 
     fn write(&mut self, ids: &[Self::Id]) {
-        let mut positions = self.0.query_mut::<&mut Position>();
-        ids.iter().for_each(|&id| nudge(&mut positions.get_mut(id).unwrap()));
+        self.0.query_mut::<&mut Position>().for_each_of(ids, |mut position| nudge(&mut position));
     }
 
     fn write_all(&mut self) {

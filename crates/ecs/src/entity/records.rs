@@ -2,6 +2,7 @@ use std::num::NonZeroU32;
 
 use super::overflow::{BAND_COLUMNS, Overflow, first_from};
 use super::{Batch, Entity};
+use crate::cache::prefetch;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Record {
@@ -27,6 +28,11 @@ impl Records {
     #[inline]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         self.slots.get(entity.index() as usize).is_some_and(|slot| slot.generation == entity.generation())
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, entity: Entity) {
+        self.slots.get(entity.index() as usize).into_iter().for_each(prefetch);
     }
 
     /// The living owner of a slot.

@@ -7,6 +7,7 @@ use std::slice;
 use super::plan::Cursor;
 use super::term::{Fetch, FetchSlices, ReadsOnly, VisitWriting};
 use super::{Access, AccessMode};
+use crate::cache::prefetch_at;
 use crate::change::{Journal, Mut};
 use crate::entity::Entity;
 use crate::storage::{Component, Source};
@@ -62,6 +63,11 @@ impl<T: Component> Fetch for &T {
     #[inline]
     fn visit_required<'w>((cursor, _): &mut Self::State<'w>, visit: &mut impl FnMut(&mut Cursor<'w>)) {
         visit(cursor);
+    }
+
+    #[inline]
+    fn prefetch((cursor, values): &Self::State<'_>, entity: Entity) {
+        cursor.finder.find(entity).into_iter().for_each(|row| prefetch_at(values.as_ptr().wrapping_add(row)));
     }
 
     #[inline]
@@ -125,6 +131,11 @@ impl<T: Component> Fetch for &mut T {
     #[inline]
     fn visit_required<'w>(state: &mut Self::State<'w>, visit: &mut impl FnMut(&mut Cursor<'w>)) {
         visit(&mut state.cursor);
+    }
+
+    #[inline]
+    fn prefetch(Writing { cursor, values, .. }: &Self::State<'_>, entity: Entity) {
+        cursor.finder.find(entity).into_iter().for_each(|row| prefetch_at(values.as_ptr().wrapping_add(row)));
     }
 
     #[inline]

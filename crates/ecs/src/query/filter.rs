@@ -172,6 +172,11 @@ impl<Q: Fetch, F: Fetch> Fetch for Filtered<Q, F> {
     }
 
     #[inline]
+    fn prefetch(state: &Self::State<'_>, entity: Entity) {
+        Q::prefetch(&state.0, entity);
+    }
+
+    #[inline]
     fn is_tracked(state: &Self::State<'_>) -> bool {
         <(Q, F)>::is_tracked(state)
     }

@@ -7,6 +7,7 @@ use super::access::check_terms;
 use super::plan::Plan;
 use super::term::Fetch;
 use super::{Filtered, QueryIter, ReadOnlyTerm, SliceTerm, Term, With, Without};
+use crate::cache::FETCHED_TOGETHER;
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::Component;
@@ -80,6 +81,17 @@ impl<'w, Q: Term> Query<'w, Q> {
     #[inline]
     pub fn for_each(self, visit: impl FnMut(Q::Item<'w>)) {
         self.into_iter().for_each(visit);
+    }
+
+    /// Calls `visit` with the item of each of these entities that matches, in their order and as often as
+    /// each is listed. It fetches ahead, so for many scattered entities it is faster than [`Query::get_mut`].
+    #[inline]
+    pub fn for_each_of(&mut self, entities: &[Entity], mut visit: impl FnMut(Q::Item<'_>)) {
+        for chunk in entities.chunks(FETCHED_TOGETHER) {
+            Q::visit_required(&mut self.state, &mut |cursor| chunk.iter().for_each(|&it| cursor.finder.prefetch(it)));
+            chunk.iter().for_each(|&entity| Q::prefetch(&self.state, entity));
+            chunk.iter().for_each(|&entity| self.get_mut(entity).into_iter().for_each(&mut visit));
+        }
     }
 
     /// Keeps only the matches that have `T`.

@@ -13,7 +13,7 @@ use crate::store::Store;
 pub struct Cursor<'w> {
     /// `None` if the world has never held the type.
     pub(super) column: Option<&'w Column>,
-    finder: RowFinder<'w>,
+    pub(super) finder: RowFinder<'w>,
     /// Whether the column starts with the plan's candidates, so that a position is a row.
     pub(super) aligned: bool,
 }

@@ -72,6 +72,9 @@ pub trait Fetch {
     /// Visits the columns in which every match has a row.
     fn visit_required<'w>(_state: &mut Self::State<'w>, _visit: &mut impl FnMut(&mut Cursor<'w>)) {}
 
+    /// Starts to fetch an entity's values, and touches none.
+    fn prefetch(_state: &Self::State<'_>, _entity: Entity) {}
+
     /// Whether any column that it writes has a reader.
     fn is_tracked(_state: &Self::State<'_>) -> bool {
         false

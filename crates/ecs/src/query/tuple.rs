@@ -35,6 +35,11 @@ macro_rules! impl_tuple_terms {
             }
 
             #[inline]
+            fn prefetch(state: &Self::State<'_>, entity: Entity) {
+                $($Q::prefetch(&state.$field, entity);)+
+            }
+
+            #[inline]
             fn is_tracked(state: &Self::State<'_>) -> bool {
                 $($Q::is_tracked(&state.$field))||+
             }

@@ -5,6 +5,7 @@ use std::cell::UnsafeCell;
 
 use super::values::AnyValues;
 use super::{Component, Source, Values};
+use crate::cache::prefetch;
 use crate::entity::Entity;
 use crate::rows::Rows;
 
@@ -81,6 +82,15 @@ impl Column {
     #[inline]
     pub(crate) fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
         self.values().items().get(self.rows.find(entity)?)
+    }
+
+    /// Starts to fetch an entity's row.
+    #[inline]
+    pub(crate) fn prefetch(&self, entity: Entity) {
+        if let Some(row) = self.rows.find(entity) {
+            prefetch(&self.rows.owners()[row]);
+            self.any_values().prefetch(row);
+        }
     }
 
     pub(super) fn swap(&mut self, a: usize, b: usize) {

@@ -1,3 +1,4 @@
+use crate::cache::prefetch;
 use crate::change::{Journal, Mut, Owners, Subscription, Tracker, Unread};
 use crate::entity::Entity;
 use crate::rows::Rows;
@@ -97,6 +98,7 @@ pub(crate) trait AnyValues {
     fn swap(&mut self, a: usize, b: usize);
     /// Removes the owner's row, if it has one. Runs the value's `Drop` last, so that a panic there finds the column whole.
     fn discard(&mut self, rows: &mut Rows, owner: Entity);
+    fn prefetch(&self, row: usize);
     fn note_appended(&mut self, start: usize, count: usize);
     fn subscribe(&mut self) -> Subscription;
     fn is_read_by(&self, subscription: &Subscription) -> bool;
@@ -118,6 +120,10 @@ impl<T: Send + 'static> AnyValues for Values<T> {
         } else if let Some(row) = rows.swap_remove(owner) {
             self.items.swap_remove(row);
         }
+    }
+
+    fn prefetch(&self, row: usize) {
+        self.items.get(row).into_iter().for_each(prefetch);
     }
 
     fn note_appended(&mut self, start: usize, count: usize) {

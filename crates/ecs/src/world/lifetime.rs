@@ -1,5 +1,6 @@
 use super::World;
 use crate::bundle::Bundle;
+use crate::cache::FETCHED_TOGETHER;
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::panics::DeferredPanic;
@@ -40,12 +41,29 @@ impl World {
     pub fn despawn(&mut self, entity: Entity) -> Result<(), WorldError> {
         self.check_alive(entity)?;
         let mut panic = DeferredPanic::default();
-        self.despawn_one(entity, &mut panic);
-        if !self.doomed.is_empty() {
-            self.despawn_doomed(&mut panic);
-        }
+        self.despawn_with_descendants(entity, &mut panic);
         panic.resume();
         Ok(())
+    }
+
+    /// Despawns each of these entities that is alive, as [`World::despawn`] would in turn, and returns how
+    /// many entities went, descendants included. It fetches ahead, so it is faster for scattered ones.
+    ///
+    /// # Panics
+    ///
+    /// As [`World::despawn`], once all are gone.
+    pub fn despawn_batch(&mut self, entities: &[Entity]) -> usize {
+        let (before, mut panic) = (self.store.records.len(), DeferredPanic::default());
+        for chunk in entities.chunks(FETCHED_TOGETHER) {
+            self.store.prefetch_rows(chunk);
+            for &entity in chunk {
+                if self.contains(entity) {
+                    self.despawn_with_descendants(entity, &mut panic);
+                }
+            }
+        }
+        panic.resume();
+        before - self.store.records.len()
     }
 
     /// Despawns every entity. Resources, groups and readers stay, and readers see the removals.
@@ -59,6 +77,14 @@ impl World {
         let mut panic = DeferredPanic::default();
         self.despawn_doomed(&mut panic);
         panic.resume();
+    }
+
+    #[inline(always)]
+    fn despawn_with_descendants(&mut self, entity: Entity, panic: &mut DeferredPanic) {
+        self.despawn_one(entity, panic);
+        if !self.doomed.is_empty() {
+            self.despawn_doomed(panic);
+        }
     }
 
     #[inline(never)]

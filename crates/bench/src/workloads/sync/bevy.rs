@@ -36,8 +36,8 @@ impl Library for Bevy {
         self.world.spawn(placement).id()
     }
 
-    fn despawn(&mut self, id: Entity) {
-        self.world.despawn(id);
+    fn despawn(&mut self, ids: &[Entity]) {
+        ids.iter().for_each(|&id| _ = self.world.despawn(id));
     }
 
     fn nudge(&mut self, ids: &[Entity]) {
@@ -89,8 +89,8 @@ impl Library for BevyTuned {
         self.world.spawn(Tracked(placement)).id()
     }
 
-    fn despawn(&mut self, id: Entity) {
-        self.world.despawn(id);
+    fn despawn(&mut self, ids: &[Entity]) {
+        ids.iter().for_each(|&id| _ = self.world.despawn(id));
     }
 
     fn nudge(&mut self, ids: &[Entity]) {

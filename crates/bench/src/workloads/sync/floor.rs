@@ -27,8 +27,8 @@ impl Library for Floor {
         id
     }
 
-    fn despawn(&mut self, id: u32) {
-        self.removed.push(id);
+    fn despawn(&mut self, ids: &[u32]) {
+        self.removed.extend(ids);
     }
 
     fn nudge(&mut self, ids: &[u32]) {

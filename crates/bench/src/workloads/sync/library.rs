@@ -34,7 +34,7 @@ pub trait Library: 'static {
 
     fn new() -> Self;
     fn spawn(&mut self, placement: Placement) -> Self::Id;
-    fn despawn(&mut self, id: Self::Id);
+    fn despawn(&mut self, ids: &[Self::Id]);
     fn nudge(&mut self, ids: &[Self::Id]);
     /// Brings the nodes up to date: one for each entity, with its placement.
     fn mirror(&mut self);

@@ -77,7 +77,7 @@ fn busy<L: Library>(name: &'static str, moves: usize) -> Contender {
         let elapsed = time(1, || {
             library.nudge(&moved);
             spawned.extend(replaced.iter().map(|&row| library.spawn(Placement::at(row))));
-            doomed.iter().for_each(|&id| library.despawn(id));
+            library.despawn(&doomed);
             library.mirror();
         });
         replaced.into_iter().zip(spawned.drain(..)).for_each(|(row, id)| ids[row] = id);

@@ -81,13 +81,12 @@ impl<const HINTS: bool> Library for Mirrorset<HINTS> {
         self.world.spawn((placement,))
     }
 
-    fn despawn(&mut self, id: Entity) {
-        self.world.despawn(id).unwrap();
+    fn despawn(&mut self, ids: &[Entity]) {
+        assert_eq!(self.world.despawn_batch(ids), ids.len());
     }
 
     fn nudge(&mut self, ids: &[Entity]) {
-        let mut placements = self.world.query_mut::<&mut Placement>();
-        ids.iter().for_each(|&id| placements.get_mut(id).unwrap().nudge());
+        self.world.query_mut::<&mut Placement>().for_each_of(ids, |mut placement| placement.nudge());
     }
 
     fn mirror(&mut self) {

@@ -19,8 +19,8 @@ impl Library for Shipyard {
         self.world.add_entity(Tracked(placement))
     }
 
-    fn despawn(&mut self, id: EntityId) {
-        self.world.delete_entity(id);
+    fn despawn(&mut self, ids: &[EntityId]) {
+        ids.iter().for_each(|&id| _ = self.world.delete_entity(id));
     }
 
     fn nudge(&mut self, ids: &[EntityId]) {
