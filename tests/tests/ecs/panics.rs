@@ -226,3 +226,19 @@ fn despawn_finishes_when_a_second_panics_payload_panics_too() {
     assert!(catch_unwind(AssertUnwindSafe(|| world.despawn(unit))).unwrap_err().is::<Bomb>());
     assert_eq!((world.len(), world.query::<&Health>().iter().count()), (0, 0));
 }
+
+#[test]
+fn batch_despawn_finishes_when_a_drop_panics() {
+    struct Thrower;
+    impl Drop for Thrower {
+        fn drop(&mut self) {
+            resume_unwind(Box::new("dropped"));
+        }
+    }
+
+    let mut world = World::new();
+    let ids = world.spawn_batch((0..100).map(|number| (Health(number),)));
+    world.insert(ids[3], (Thrower,)).unwrap();
+    assert_eq!(panic_of(|| world.despawn_batch(&ids[1..])), "dropped");
+    assert_eq!(Vec::from_iter(world.entities()), [ids[0]]);
+}

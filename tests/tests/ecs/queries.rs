@@ -105,3 +105,27 @@ fn access_names_all_that_a_query_depends_on() {
     assert!(health(AccessMode::Read).conflicts_with(health(AccessMode::Write)));
     assert!(!health(AccessMode::Presence).conflicts_with(health(AccessMode::Write)));
 }
+
+#[test]
+fn listed_entities_are_visited_in_order_if_they_match() {
+    let mut world = World::new();
+    let ids = world.spawn_batch((0..300).map(|number| (Health(number),)));
+    ids.iter().step_by(3).for_each(|&id| world.insert(id, (Frozen,)).unwrap());
+    world.despawn(ids[1]).unwrap();
+    let mut reader = world.change_reader::<Health>();
+    assert_eq!(reader.read(&world).count(), 299);
+
+    let listed = Vec::from_iter(ids.iter().rev().copied().chain([Entity::DANGLING, ids[2]]));
+    let mut visited = Vec::new();
+    world.query_mut::<(Entity, &mut Health)>().without::<Frozen>().for_each_of(&listed, |(entity, mut health)| {
+        visited.push(entity);
+        if entity == ids[2] {
+            health.0 += 10;
+        }
+    });
+    let expected = (2..300).rev().filter(|number| number % 3 != 0).chain([2]).map(|number| ids[number]);
+    assert_eq!(visited, Vec::from_iter(expected));
+    assert_eq!(world.get(ids[2]), Some(&Health(22)));
+    assert_eq!(changes(&mut reader, &world), [(ids[2], ChangeKind::Changed)]);
+    world.query_mut::<&mut Speed>().for_each_of(&listed, |_| panic!("nothing has a speed"));
+}

@@ -45,6 +45,9 @@ fn entities_components_and_resources() -> Outcome {
     world.insert_batch(pair.iter().map(|&entity| (entity, ('b',))))?;
     assert_eq!((count::<char>(&world), world.remove_batch::<char>(pair.clone())), (3, 2));
 
+    let doomed = world.spawn(());
+    assert_eq!(world.despawn_batch(&[doomed, doomed]), 1);
+
     let mut number: Mut<'_, u32> = world.get_mut(unit).unwrap();
     *number += 1;
     assert!(!number.set_if_different(2));
@@ -88,7 +91,8 @@ fn queries() -> Outcome {
     assert!(gives_slices::<(&mut u32, &char)>(&mut world));
 
     let mut numbers = world.query_mut::<&mut u32>();
-    *numbers.get_mut(one).unwrap() += 10;
+    *numbers.get_mut(one).unwrap() += 4;
+    numbers.for_each_of(&[one, one], |mut number| *number += 3);
     numbers.iter_mut().for_each(|mut number| *number += 1);
     for mut number in &mut numbers {
         *number += 1;

@@ -193,6 +193,12 @@ impl Trial {
                 with_kind!(kind, T => self.world.get_mut::<T>(entity).into_iter().for_each(|mut it| it.0 += 1));
                 self.note_increments(kind, |_, other, _| other == entity);
             }
+            Despawn { entity: Pick(first), count } if count % 2 == 0 => {
+                let entities = Vec::from_iter((0..count).map(|step| self.resolve(Pick(first + step * 10))));
+                let before = self.naive.alive.len();
+                entities.iter().for_each(|&entity| _ = self.naive.despawn(entity));
+                assert_eq!(self.world.despawn_batch(&entities), before - self.naive.alive.len());
+            }
             Despawn { entity: Pick(first), count } => {
                 for step in 0..count {
                     let entity = self.resolve(Pick(first + step * 10));
