@@ -103,6 +103,7 @@ pub(crate) struct Inbound<'a> {
     pub(crate) log: &'a mut Log,
     /// Rows that the binding wants to visit at the next push.
     pub(crate) again: &'a mut Vec<u32>,
+    #[cfg_attr(not(feature = "transform"), expect(dead_code, reason = "only bindings in world space defer"))]
     pub(crate) deferral: Option<&'a mut dyn Deferral>,
 }
 
