@@ -9,7 +9,8 @@ use crate::rig::{Link, Part, Rig, Velocity};
 fn refusal(template: Template<RapierHost>) -> String {
     let mut world = World::new();
     let mut view = View::new(&mut world, RapierHost::new());
-    view.add(&mut world, Rule::once(template).named("test")).unwrap();
+    view.add(&mut world, Rule::new::<Entity>(template).named("test")).unwrap();
+    world.spawn(());
     let error = view.push(&world).unwrap_err();
     view.host_mut().step();
     error.to_string()
