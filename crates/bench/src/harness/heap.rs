@@ -58,6 +58,12 @@ pub fn bytes_held<R>(build: impl FnOnce() -> R) -> (R, usize) {
     (built, HELD.load(Relaxed).max(0) as usize)
 }
 
+/// The bytes that dropping `value` frees.
+pub fn bytes_freed<T>(value: T) -> usize {
+    bytes_held(|| drop(value));
+    (-HELD.load(Relaxed)).max(0) as usize
+}
+
 /// The most bytes that `work` had allocated at one time.
 pub fn peak_bytes(work: impl FnOnce()) -> usize {
     PEAK.store(0, Relaxed);

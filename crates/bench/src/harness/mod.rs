@@ -22,7 +22,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 pub use fastrand::Rng;
-pub use outcome::{Measurement, OURS, Outcome, Unit};
+pub use outcome::{Measurement, OURS, Outcome, TUNED, Unit};
 pub use workload::{Contender, Workload};
 
 /// The same random numbers, for every contender and on every run.
@@ -37,6 +37,11 @@ pub fn time<R>(operations: usize, work: impl FnOnce() -> R) -> f64 {
     let elapsed = start.elapsed();
     drop(result);
     elapsed.as_nanos() as f64 / operations as f64
+}
+
+/// The mean of several measurements, for frames that need untimed work between them.
+pub fn mean(count: usize, measure: impl FnMut() -> f64) -> f64 {
+    std::iter::repeat_with(measure).take(count).sum::<f64>() / count as f64
 }
 
 /// Gives timed code a function of its own, which keeps it between the clock's readings and names it

@@ -1,6 +1,9 @@
 /// Our contender's name. Our other entries in a workload start with it, as `mirrorset_unbatched` does.
 pub const OURS: &str = "mirrorset";
 
+/// Ours with every trick in the manual, where [`OURS`] is what the README teaches.
+pub const TUNED: &str = "mirrorset_tuned";
+
 /// Yardsticks, not libraries: hand-written code, and ourselves in a smaller world.
 const YARDSTICKS: [&str; 2] = ["floor", "small"];
 

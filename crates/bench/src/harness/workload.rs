@@ -7,7 +7,7 @@ const DEFAULT_ROUNDS: usize = 20;
 /// A library with several ways enters each under the same name, and the best counts.
 pub struct Contender {
     name: &'static str,
-    entry: Box<dyn Entry>,
+    build: Box<dyn FnOnce() -> Box<dyn Entry>>,
 }
 
 trait Entry {
@@ -34,7 +34,12 @@ impl Contender {
         round: impl FnMut(&mut S) -> f64 + 'static,
         digest: impl FnMut(&mut S) -> u64 + 'static,
     ) -> Self {
-        Self { name, entry: Box::new((state, round, digest)) }
+        Self { name, build: Box::new(|| Box::new((state, round, digest))) }
+    }
+
+    /// A contender that is built only if it is run, so that a profile of another does not wait for it.
+    pub fn deferred(name: &'static str, enter: impl FnOnce(&'static str) -> Self + 'static) -> Self {
+        Self { name, build: Box::new(move || (enter(name).build)()) }
     }
 }
 
@@ -86,25 +91,27 @@ impl Workload {
             return Err(format!("{} has no contender {}", self.name, only.unwrap_or("at all")));
         }
 
-        let mut best = vec![f64::INFINITY; contenders.len()];
+        let (names, mut entries): (Vec<_>, Vec<_>) =
+            contenders.into_iter().map(|contender| (contender.name, (contender.build)())).unzip();
+        let mut best = vec![f64::INFINITY; entries.len()];
         for round in 0..rounds.unwrap_or(self.rounds) {
-            for turn in 0..contenders.len() {
-                let next = (round + turn) % contenders.len();
-                best[next] = best[next].min(contenders[next].entry.round());
+            for turn in 0..entries.len() {
+                let next = (round + turn) % entries.len();
+                best[next] = best[next].min(entries[next].round());
             }
         }
 
-        let digests: Vec<_> = contenders.iter_mut().map(|contender| contender.entry.digest()).collect();
+        let digests: Vec<_> = entries.iter_mut().map(|entry| entry.digest()).collect();
         if let Some(odd) = digests.iter().position(|&digest| digest != digests[0]) {
-            let (first, odd) = (contenders[0].name, contenders[odd].name);
+            let (first, odd) = (names[0], names[odd]);
             return Err(format!("in {}, {first} and {odd} ended in different states", self.name));
         }
 
         let mut measurements = Vec::<Measurement>::new();
-        for (contender, value) in contenders.iter().zip(best) {
-            match measurements.iter_mut().find(|earlier| earlier.contender == contender.name) {
+        for (contender, value) in names.into_iter().zip(best) {
+            match measurements.iter_mut().find(|earlier| earlier.contender == contender) {
                 Some(earlier) => earlier.value = earlier.value.min(value),
-                None => measurements.push(Measurement { contender: contender.name, value }),
+                None => measurements.push(Measurement { contender, value }),
             }
         }
         Ok(Outcome { workload: self.name, unit: self.unit, measurements })
@@ -123,6 +130,14 @@ mod tests {
     fn a_contender_that_does_other_work_is_named() {
         let workload = Workload::new("sum", "", || vec![fixed("honest", 2.0, 7), fixed("lazy", 1.0, 0)]);
         assert_eq!(workload.run(None, None).unwrap_err(), "in sum, honest and lazy ended in different states");
+    }
+
+    #[test]
+    fn a_deferred_contender_that_is_left_out_is_not_built() {
+        let unwanted = Contender::deferred("peer", |name| panic!("{name} was built"));
+        let workload = Workload::new("sum", "", || vec![unwanted, Contender::deferred("ours", |it| fixed(it, 2.0, 7))]);
+        let outcome = workload.run(None, Some("ours")).unwrap();
+        assert_eq!(outcome.measurements, [Measurement { contender: "ours", value: 2.0 }]);
     }
 
     #[test]

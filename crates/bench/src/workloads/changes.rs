@@ -5,7 +5,7 @@ use mirrorset::prelude as ours;
 use shipyard::{Get, IntoIter, ViewMut};
 
 use crate::components::{ENTITIES, Position, Tracked};
-use crate::harness::{Contender, OURS, Workload, digest, seeded, time};
+use crate::harness::{Contender, OURS, TUNED, Workload, digest, seeded, time};
 use crate::tick_scan::TickScan;
 
 const FRAMES: usize = 50;
@@ -14,7 +14,8 @@ pub fn workloads() -> Vec<Workload> {
     let workload = |name, about, writes| {
         Workload::new(name, about, move || {
             vec![
-                enter::<Mirrorset>(OURS, writes),
+                enter::<Mirrorset<false>>(OURS, writes),
+                enter::<Mirrorset<true>>(TUNED, writes),
                 enter::<Bevy>("bevy", writes),
                 enter::<BevyTuned>("bevy_tuned", writes),
                 enter::<Shipyard>("shipyard", writes),
@@ -51,8 +52,12 @@ fn weigh(sum: u32, position: &Position) -> u32 {
     sum.wrapping_add(position.0[0].to_bits())
 }
 
-/// Each frame writes `writes` rows, drawn afresh, or else all of them.
 fn enter<L: Library>(name: &'static str, writes: Option<usize>) -> Contender {
+    Contender::deferred(name, move |name| frames::<L>(name, writes))
+}
+
+/// Each frame writes `writes` rows, drawn afresh, or else all of them.
+fn frames<L: Library>(name: &'static str, writes: Option<usize>) -> Contender {
     let (mut library, ids) = L::new((0..ENTITIES).map(Position::of_row));
     let sums = vec![library.visit_changed()];
     let mut rng = seeded();
@@ -76,9 +81,10 @@ fn enter<L: Library>(name: &'static str, writes: Option<usize>) -> Contender {
     Contender::new(name, sums, round, |sums| digest(sums.iter().enumerate()))
 }
 
-struct Mirrorset(ours::World, ours::ChangeReader<Position>);
+/// With `BATCHED`, it writes by lists and slices, and not by `get_mut` and `for` loops.
+struct Mirrorset<const BATCHED: bool>(ours::World, ours::ChangeReader<Position>);
 
-impl Library for Mirrorset {
+impl<const BATCHED: bool> Library for Mirrorset<BATCHED> {
     type Id = ours::Entity;
 
     fn new(positions: impl ExactSizeIterator<Item = Position>) -> (Self, Vec<Self::Id>) {
@@ -88,15 +94,34 @@ impl Library for Mirrorset {
     }
 
     fn write(&mut self, ids: &[Self::Id]) {
-        self.0.query_mut::<&mut Position>().for_each_of(ids, |mut position| nudge(&mut position));
+        if BATCHED {
+            return self.0.query_mut::<&mut Position>().for_each_of(ids, |mut position| nudge(&mut position));
+        }
+        for &id in ids {
+            nudge(&mut self.0.get_mut(id).unwrap());
+        }
     }
 
     fn write_all(&mut self) {
-        self.0.query_mut::<&mut Position>().into_slices().unwrap().iter_mut().for_each(nudge);
+        let positions = self.0.query_mut::<&mut Position>();
+        if BATCHED {
+            return positions.into_slices().unwrap().iter_mut().for_each(nudge);
+        }
+        for mut position in positions {
+            nudge(&mut position);
+        }
     }
 
     fn visit_changed(&mut self) -> u32 {
-        self.1.read(&self.0).filter_map(|change| change.new).fold(0, weigh)
+        let changed = self.1.read(&self.0).filter_map(|change| change.new);
+        if BATCHED {
+            return changed.fold(0, weigh);
+        }
+        let mut sum = 0;
+        for position in changed {
+            sum = weigh(sum, position);
+        }
+        sum
     }
 }
 

@@ -10,9 +10,12 @@ use crate::harness::{Contender, OURS, digest, time};
 const PASSES: usize = 10;
 
 fn enter<L: Library>(name: &'static str, mut library: L, mut pass: impl FnMut(&mut L) + 'static) -> Contender {
-    library.spawn_movers(movers(ENTITIES));
-    let round = move |library: &mut L| time(PASSES * ENTITIES, || (0..PASSES).for_each(|_| pass(black_box(library))));
-    Contender::new(name, library, round, L::digest)
+    Contender::deferred(name, |name| {
+        library.spawn_movers(movers(ENTITIES));
+        let round =
+            move |library: &mut L| time(PASSES * ENTITIES, || (0..PASSES).for_each(|_| pass(black_box(library))));
+        Contender::new(name, library, round, L::digest)
+    })
 }
 
 fn grouped() -> Mirrorset {
@@ -76,22 +79,40 @@ fn floor() -> Contender {
 }
 
 /// Bevy always tracks. Our reader takes each pass's marks, so that every pass sets them afresh.
+fn with_reader(name: &'static str, mut library: Mirrorset, pass: impl Fn(&mut Mirrorset) + 'static) -> Contender {
+    let mut reader = library.0.change_reader::<Position>();
+    enter(name, library, move |library| {
+        pass(library);
+        assert!(reader.read(&library.0).next().is_some());
+    })
+}
+
+pub fn by_for_loop() -> Vec<Contender> {
+    let mut library = Mirrorset::new();
+    let velocity_reader = library.0.change_reader::<Velocity>();
+    let ours = with_reader(OURS, library, move |library| {
+        // The column is tracked while its reader lives.
+        let _ = &velocity_reader;
+        for (mut position, velocity) in library.0.query_mut::<(&mut Position, &Velocity)>() {
+            position.advance(velocity);
+        }
+    });
+    let bevy = enter("bevy", Bevy::new(), |library| {
+        for (mut position, velocity) in library.movers.iter_mut(&mut library.world) {
+            position.advance(velocity);
+        }
+    });
+    vec![ours, bevy]
+}
+
 pub fn tracked() -> Vec<Contender> {
-    let with_reader = |name, pass: fn(&mut Mirrorset)| {
-        let mut library = grouped();
-        let mut reader = library.0.change_reader::<Position>();
-        enter(name, library, move |library| {
-            pass(library);
-            assert!(reader.read(&library.0).next().is_some());
-        })
-    };
     let marking_at_once = |library: &mut Mirrorset| {
         let (positions, velocities) = slices(library);
         positions.iter_mut().zip(velocities).for_each(|(position, velocity)| position.advance(velocity));
     };
     vec![
-        with_reader(OURS, marking_at_once),
-        with_reader("mirrorset_guards", Mirrorset::advance),
+        with_reader(OURS, grouped(), marking_at_once),
+        with_reader("mirrorset_guards", grouped(), Mirrorset::advance),
         enter("bevy", Bevy::new(), Bevy::advance),
     ]
 }

@@ -33,7 +33,7 @@ pub fn spawn<L: Library>(name: &'static str) -> Contender {
 }
 
 /// `spawn` by hecs's interface for loaders, which takes a column at a time.
-pub fn hecs_columns() -> Contender {
+pub fn hecs_columns(name: &'static str) -> Contender {
     fn fill<T: hecs::Component>(batch: &hecs::ColumnBatchBuilder, values: impl Iterator<Item = T>) {
         let mut writer = batch.writer().unwrap();
         values.for_each(|value| assert!(writer.push(value).is_ok()));
@@ -50,7 +50,7 @@ pub fn hecs_columns() -> Contender {
             library.0.spawn_column_batch(batch.build().unwrap());
         })
     };
-    Contender::new("hecs_columns", Hecs::new(), round, Hecs::digest)
+    Contender::new(name, Hecs::new(), round, Hecs::digest)
 }
 
 /// In order of spawning. A few entities are spared, so that there is a state to compare.
@@ -81,20 +81,24 @@ pub fn add_remove<L: Library>(name: &'static str) -> Contender {
 }
 
 /// Ours with a call for each entity, as in the libraries that have no batch.
-pub fn unbatched() -> Contender {
+pub fn unbatched(name: &'static str) -> Contender {
     let mut library = Mirrorset::new();
     let ids = library.spawn_movers(movers(ENTITIES));
     let round = move |Mirrorset(world): &mut Mirrorset| {
         time(ENTITIES, || {
-            ids.iter().for_each(|&id| world.insert(id, (Health(1),)).unwrap());
-            ids.iter().for_each(|&id| _ = world.remove::<Health>(id).unwrap());
+            for &id in &ids {
+                world.insert(id, (Health(1),)).unwrap();
+            }
+            for &id in &ids {
+                world.remove::<Health>(id).unwrap();
+            }
         })
     };
-    Contender::new("mirrorset_unbatched", library, round, Mirrorset::digest)
+    Contender::new(name, library, round, Mirrorset::digest)
 }
 
 /// `add_remove` with the component in a sparse set.
-pub fn bevy_sparse() -> Contender {
+pub fn bevy_sparse(name: &'static str) -> Contender {
     #[derive(Component)]
     #[component(storage = "SparseSet")]
     struct SparseHealth(#[expect(dead_code, reason = "it is only stored")] Health);
@@ -107,7 +111,7 @@ pub fn bevy_sparse() -> Contender {
             ids.iter().for_each(|&id| _ = world.entity_mut(id).remove::<SparseHealth>());
         })
     };
-    Contender::new("bevy_tuned", library, round, Bevy::digest)
+    Contender::new(name, library, round, Bevy::digest)
 }
 
 pub fn get<L: Library>(name: &'static str) -> Contender {

@@ -1,4 +1,5 @@
-use super::library::{Library, Placement, SideTable};
+use super::library::{Edit, Library, Placement, digest_placements};
+use super::store::SideTable;
 
 /// A vector of placements and a list of what changed, with ids that nothing checks.
 #[derive(Default)]
@@ -7,7 +8,7 @@ pub struct Floor {
     vacant: Vec<u32>,
     changed: Vec<u32>,
     removed: Vec<u32>,
-    table: SideTable,
+    table: SideTable<Placement>,
 }
 
 impl Library for Floor {
@@ -17,22 +18,24 @@ impl Library for Floor {
         Self::default()
     }
 
-    fn spawn(&mut self, placement: Placement) -> u32 {
-        let id = self.vacant.pop().unwrap_or_else(|| {
-            self.placements.push(placement);
-            self.placements.len() as u32 - 1
-        });
-        self.placements[id as usize] = placement;
-        self.changed.push(id);
-        id
+    fn spawn(&mut self, rows: &[usize], ids: &mut Vec<u32>) {
+        for placement in rows.iter().map(|&row| Placement::at(row)) {
+            let id = self.vacant.pop().unwrap_or_else(|| {
+                self.placements.push(placement);
+                self.placements.len() as u32 - 1
+            });
+            self.placements[id as usize] = placement;
+            self.changed.push(id);
+            ids.push(id);
+        }
     }
 
     fn despawn(&mut self, ids: &[u32]) {
         self.removed.extend(ids);
     }
 
-    fn nudge(&mut self, ids: &[u32]) {
-        ids.iter().for_each(|&id| self.placements[id as usize].nudge());
+    fn edit(&mut self, ids: &[u32]) {
+        ids.iter().for_each(|&id| self.placements[id as usize].edit());
         self.changed.extend(ids);
     }
 
@@ -42,7 +45,7 @@ impl Library for Floor {
         self.vacant.append(&mut self.removed);
     }
 
-    fn nodes(&self) -> impl Iterator<Item = &Placement> {
-        self.table.nodes.values()
+    fn digest(&mut self) -> u64 {
+        digest_placements(self.table.nodes.values())
     }
 }

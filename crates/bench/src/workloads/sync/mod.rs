@@ -1,122 +1,97 @@
-//! Mirroring a world into an unordered store of nodes.
+//! Mirroring a world into an unordered store of nodes: `sync_*`, `game_*`, and the view's heap.
 
 mod bevy;
 mod floor;
+mod frames;
 mod library;
 mod ours;
 mod shipyard;
+mod store;
+mod two_way;
+mod units;
 
-use self::bevy::{Bevy, BevyTuned};
+use self::bevy::{Bevy, ByChanged, ByTicks};
 use self::shipyard::Shipyard;
 use crate::components::ENTITIES;
-use crate::harness::{Contender, OURS, Rng, Workload, digest, seeded, time};
+use crate::harness::{Contender, OURS, TUNED, Unit, Workload};
 use floor::Floor;
-use library::{Library, Placement};
-use ours::Mirrorset;
+use frames::{busy, churn, clear, idle, mount, moving, scale, skirmish, view_bytes};
+use ours::{Mirrorset, Points};
+use store::{Plain, Tuned};
+use units::{UNITS, Units, UnitsByChanged, UnitsByTicks};
 
-/// Enters every library by a function that is generic over them.
-macro_rules! everyone {
-    ($enter:ident($($argument:expr),*)) => {
-        || {
-            vec![
-                $enter::<Mirrorset>(OURS, $($argument),*),
-                $enter::<Mirrorset<false>>("mirrorset_plain_host", $($argument),*),
-                $enter::<Bevy>("bevy", $($argument),*),
-                $enter::<BevyTuned>("bevy_tuned", $($argument),*),
-                $enter::<Shipyard>("shipyard", $($argument),*),
-                $enter::<Floor>("floor", $($argument),*),
-            ]
-        }
+/// Enters a cast of libraries by a function that is generic over them.
+macro_rules! enter {
+    (everyone, $($call:tt)+) => {
+        enter!(points["shipyard" => Shipyard, "floor" => Floor], $($call)+)
+    };
+    (points $([$($others:tt)+])?, $($call:tt)+) => {
+        enter!([
+            OURS => Mirrorset<Points<Plain>>,
+            TUNED => Mirrorset<Points<Tuned>>,
+            "bevy" => Bevy<ByChanged>,
+            "bevy_tuned" => Bevy<ByTicks>
+            $(, $($others)+)?
+        ], $($call)+)
+    };
+    (units, $($call:tt)+) => {
+        enter!([
+            OURS => Mirrorset<Units<Plain>>,
+            TUNED => Mirrorset<Units<Tuned>>,
+            "bevy" => Bevy<UnitsByChanged>,
+            "bevy_tuned" => Bevy<UnitsByTicks>
+        ], $($call)+)
+    };
+    ([$($name:expr => $Library:ty),+], $enter:ident $arguments:tt) => {
+        || vec![$(Contender::deferred($name, |name| enter!(@call $enter, $Library, name, $arguments))),+]
+    };
+    (@call $enter:ident, $Library:ty, $name:ident, ($($argument:expr),*)) => {
+        $enter::<$Library>($name, $($argument),*)
     };
 }
 
 pub fn workloads() -> Vec<Workload> {
-    let sizes = || vec![scale(OURS, 1_000_000), scale("small", 10_000)];
+    [sync(), game(), bytes()].into_iter().flatten().collect()
+}
+
+fn sync() -> Vec<Workload> {
+    let sizes = || {
+        vec![
+            Contender::deferred(OURS, |name| scale::<Plain>(name, 1_000_000)),
+            Contender::deferred(TUNED, |name| scale::<Tuned>(name, 1_000_000)),
+            Contender::deferred("small", |name| scale::<Plain>(name, 10_000)),
+        ]
+    };
     vec![
-        Workload::new("sync_1pct", "a frame of 1,000 moves, 100 spawns and 100 despawns", everyone!(busy(1000))),
-        Workload::new("sync_sparse", "a frame of 100 moves, 10 spawns and 10 despawns", everyone!(busy(100))),
-        Workload::new("sync_idle", "a frame with no change", everyone!(idle())),
-        Workload::new("sync_mount", "the first mirroring", everyone!(mount())),
+        Workload::new("sync_1pct", "a frame of 1,000 moves, 100 spawns and 100 despawns", enter!(everyone, busy(1000))),
+        Workload::new("sync_sparse", "a frame of 100 moves, 10 spawns and 10 despawns", enter!(everyone, busy(100))),
+        Workload::new("sync_idle", "a frame with no change", enter!(everyone, idle())),
+        Workload::new("sync_mount", "the first mirroring", enter!(everyone, mount(ENTITIES))),
         Workload::new("sync_scale", "a frame of the same 100 moves among a million; `small` has 10,000", sizes),
     ]
 }
 
-fn populated<L: Library>(count: usize) -> (L, Vec<L::Id>) {
-    let mut library = L::new();
-    let ids = (0..count).map(|row| library.spawn(Placement::at(row))).collect();
-    (library, ids)
+fn game() -> Vec<Workload> {
+    vec![
+        Workload::new("game_clear", "despawn every entity", enter!(points, clear(ENTITIES))),
+        Workload::new("game_move_1", "a query moves the random 1% with a velocity", enter!(points, moving(1, 0))),
+        Workload::new("game_move_10", "the same with 10%", enter!(points, moving(10, 0))),
+        Workload::new("game_move_100", "the same with all", enter!(points, moving(100, 0))),
+        Workload::new("game_move_aged", "the same after ten frames of game_churn", enter!(points, moving(100, 10))),
+        Workload::new("game_churn", "despawn and respawn a random 10%", enter!(points, churn())),
+        Workload::new("game_unit_mount", "the first mirroring of 20,000 six-node units", enter!(units, mount(UNITS))),
+        Workload::new("game_unit_clear", "despawn every unit", enter!(units, clear(UNITS))),
+        Workload::new("game_unit_frame", "10% move, 1% are hurt, 0.1% are replaced", enter!(units, skirmish(UNITS))),
+        Workload::new("game_twoway_1", "the host moves a random 1%; pull and push", || two_way::contenders(1)),
+        Workload::new("game_twoway_100", "the same with all", || two_way::contenders(100)),
+    ]
 }
 
-fn mirrored<L: Library>(count: usize) -> (L, Vec<L::Id>) {
-    let (mut library, ids) = populated::<L>(count);
-    library.mirror();
-    (library, ids)
-}
-
-fn digest_nodes<L: Library>(library: &mut L) -> u64 {
-    digest(library.nodes().map(Placement::bits))
-}
-
-fn distinct_rows(rng: &mut Rng, count: usize, among: usize) -> Vec<usize> {
-    let mut rows = Vec::new();
-    while rows.len() < count {
-        rows.extend(Some(rng.usize(..among)).filter(|row| !rows.contains(row)));
-    }
-    rows
-}
-
-/// Each frame draws new rows, and looks up their ids off the clock.
-fn busy<L: Library>(name: &'static str, moves: usize) -> Contender {
-    const FRAMES: usize = 200;
-    let (library, mut ids) = mirrored::<L>(ENTITIES);
-    let (mut rng, mut spawned) = (seeded(), Vec::with_capacity(moves));
-    let mut frame = move |library: &mut L| {
-        let moved = Vec::from_iter((0..moves).map(|_| ids[rng.usize(..ENTITIES)]));
-        let replaced = distinct_rows(&mut rng, moves / 10, ENTITIES);
-        let doomed = Vec::from_iter(replaced.iter().map(|&row| ids[row]));
-        let elapsed = time(1, || {
-            library.nudge(&moved);
-            spawned.extend(replaced.iter().map(|&row| library.spawn(Placement::at(row))));
-            library.despawn(&doomed);
-            library.mirror();
-        });
-        replaced.into_iter().zip(spawned.drain(..)).for_each(|(row, id)| ids[row] = id);
-        elapsed
-    };
-    let round = move |library: &mut L| (0..FRAMES).map(|_| frame(library)).sum::<f64>() / FRAMES as f64;
-    Contender::new(name, library, round, digest_nodes)
-}
-
-fn idle<L: Library>(name: &'static str) -> Contender {
-    const FRAMES: usize = 200;
-    let round =
-        |library: &mut L| time(FRAMES, || (0..FRAMES).for_each(|_| std::hint::black_box(&mut *library).mirror()));
-    Contender::new(name, mirrored::<L>(ENTITIES).0, round, digest_nodes)
-}
-
-fn mount<L: Library>(name: &'static str) -> Contender {
-    let round = |library: &mut L| {
-        *library = L::new();
-        (*library, _) = populated(ENTITIES);
-        time(1, || library.mirror())
-    };
-    Contender::new(name, L::new(), round, digest_nodes)
-}
-
-fn scale(name: &'static str, count: usize) -> Contender {
-    const FRAMES: usize = 1000;
-    let (library, ids) = mirrored::<Mirrorset>(count);
-    let moved = Vec::from_iter(distinct_rows(&mut seeded(), 100, count).into_iter().map(|row| ids[row]));
-    let round = move |library: &mut Mirrorset| {
-        time(FRAMES, || {
-            for _ in 0..FRAMES {
-                library.nudge(&moved);
-                library.mirror();
-            }
-        })
-    };
-    // The worlds differ in size, so only the movement can be compared.
-    let movement =
-        |library: &mut Mirrorset| digest(library.nodes().map(Placement::nudges).filter(|&nudges| nudges > 0));
-    Contender::new(name, library, round, movement)
+fn bytes() -> Vec<Workload> {
+    let entity = || vec![view_bytes::<Points<Plain>>(ENTITIES)];
+    let unit = || vec![view_bytes::<Units<Plain>>(UNITS)];
+    vec![
+        Workload::new("bytes_entity", "the view's heap for a one-node entity", entity).unit(Unit::Bytes).rounds(1),
+        Workload::new("bytes_unit", "the view's heap for a six-node unit", unit).unit(Unit::Bytes).rounds(1),
+    ]
 }

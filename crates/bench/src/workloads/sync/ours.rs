@@ -1,20 +1,149 @@
+use mirrorset::ecs::{Bundle, Component};
 use mirrorset::prelude::{Entity, With, World};
-use mirrorset::reconcile::{ChildOrder, Host, HostResult, NodeId, NodeMap, Prop, Rule, Set, Sink, Template, View};
+use mirrorset::reconcile::{ChildOrder, Host, HostResult, NodeId, Prop, Rule, Set, Sink, Template, View};
 
-use super::library::{Library, Placement};
+use super::library::{Advance, Edit, Library, Moving, Placement, digest_placements};
+use super::store::{Store, Style};
+use crate::components::Velocity;
 
-const PLACEMENT: Prop<Placement> = Prop::new("placement");
+pub const PLACEMENT: Prop<Placement> = Prop::new("placement");
 
-/// The same slots as the others' store, under keys that the view issues. With `HINTS` it has the two
-/// optional methods for large hosts.
-struct NodeStore<const HINTS: bool>(NodeMap<Placement>);
+/// A host, with the entities and the template that it shows.
+pub trait Scene: Host + Default {
+    type Style: Style;
+    type Edited: Component + Edit;
 
-impl<const HINTS: bool> Host for NodeStore<HINTS> {
+    fn components(row: usize) -> impl Bundle;
+    fn template() -> Template<Self>;
+    fn digest(&self) -> u64;
+}
+
+pub struct Mirrorset<H: Host> {
+    pub world: World,
+    pub view: View<H>,
+}
+
+impl<H: Host + Default> Mirrorset<H> {
+    /// An empty world, whose view gives this template to each entity that has a placement.
+    pub fn showing(template: Template<H>) -> Self {
+        let mut world = World::new();
+        let mut view = View::new(&mut world, H::default());
+        view.add(&mut world, Rule::new::<With<Placement>>(template)).unwrap();
+        Self { world, view }
+    }
+}
+
+impl<H: Scene> Library for Mirrorset<H> {
+    type Id = Entity;
+
+    fn new() -> Self {
+        Self::showing(H::template())
+    }
+
+    fn spawn(&mut self, rows: &[usize], ids: &mut Vec<Entity>) {
+        let bundles = rows.iter().map(|&row| H::components(row));
+        if H::Style::TUNED {
+            ids.extend(self.world.spawn_batch(bundles));
+        } else {
+            for bundle in bundles {
+                ids.push(self.world.spawn(bundle));
+            }
+        }
+    }
+
+    fn despawn(&mut self, ids: &[Entity]) {
+        if H::Style::TUNED {
+            assert_eq!(self.world.despawn_batch(ids), ids.len());
+        } else {
+            for &id in ids {
+                self.world.despawn(id).unwrap();
+            }
+        }
+    }
+
+    fn edit(&mut self, ids: &[Entity]) {
+        if H::Style::TUNED {
+            self.world.query_mut::<&mut H::Edited>().for_each_of(ids, |mut component| component.edit());
+        } else {
+            for &id in ids {
+                self.world.get_mut::<H::Edited>(id).unwrap().edit();
+            }
+        }
+    }
+
+    fn mirror(&mut self) {
+        self.view.push(&self.world).unwrap();
+    }
+
+    fn digest(&mut self) -> u64 {
+        self.view.host().digest()
+    }
+}
+
+impl<H: Scene> Moving for Mirrorset<H> {
+    fn for_movers() -> Self {
+        let mut library = Self::new();
+        if H::Style::TUNED {
+            library.world.group::<(Placement, Velocity)>().unwrap();
+        }
+        library
+    }
+
+    fn set_velocities(&mut self, movers: impl Iterator<Item = (Entity, Velocity)>) {
+        for (id, velocity) in movers {
+            self.world.insert(id, (velocity,)).unwrap();
+        }
+    }
+
+    fn advance(&mut self) {
+        let movers = self.world.query_mut::<(&mut Placement, &Velocity)>();
+        if H::Style::TUNED {
+            let (placements, velocities) = movers.into_slices().unwrap();
+            placements.iter_mut().zip(velocities).for_each(|(placement, velocity)| placement.advance(velocity));
+        } else {
+            for (mut placement, velocity) in movers {
+                placement.advance(velocity);
+            }
+        }
+    }
+}
+
+/// An unordered host whose nodes are placements, one for each entity.
+pub struct Points<S: Style> {
+    pub store: S::Store<Placement>,
+    /// What the host itself has moved since the last poll.
+    pub moved: Vec<(NodeId, S::Key)>,
+}
+
+impl<S: Style> Default for Points<S> {
+    fn default() -> Self {
+        Self { store: Default::default(), moved: Vec::new() }
+    }
+}
+
+impl<S: Style> Scene for Points<S> {
+    type Style = S;
+    type Edited = Placement;
+
+    fn components(row: usize) -> impl Bundle {
+        (Placement::at(row),)
+    }
+
+    fn template() -> Template<Self> {
+        Template::new(()).bind(PLACEMENT, |placement: &Placement| *placement)
+    }
+
+    fn digest(&self) -> u64 {
+        digest_placements(self.store.nodes())
+    }
+}
+
+impl<S: Style> Host for Points<S> {
     type Kind = ();
 
     #[inline]
     fn create(&mut self, node: NodeId, (): &(), _: Option<NodeId>) -> HostResult {
-        self.0.insert(node, Placement::default());
+        self.store.create(node, Placement::default());
         Ok(())
     }
 
@@ -25,11 +154,15 @@ impl<const HINTS: bool> Host for NodeStore<HINTS> {
 
     #[inline]
     fn destroy(&mut self, node: NodeId) -> HostResult {
-        self.0.remove(node);
+        self.store.destroy(node);
         Ok(())
     }
 
-    fn poll(&mut self, _: &mut Sink<'_>) {}
+    fn poll(&mut self, sink: &mut Sink<'_>) {
+        for (node, key) in self.moved.drain(..) {
+            sink.changed(node, &PLACEMENT, self.store.at(key));
+        }
+    }
 
     #[inline]
     fn child_order(&self) -> ChildOrder {
@@ -38,16 +171,14 @@ impl<const HINTS: bool> Host for NodeStore<HINTS> {
 
     #[inline]
     fn prefetch(&self, node: NodeId) {
-        if HINTS {
-            self.0.prefetch(node);
-        }
+        self.store.prefetch(node);
     }
 }
 
-impl<const HINTS: bool> Set<Prop<Placement>> for NodeStore<HINTS> {
+impl<S: Style> Set<Prop<Placement>> for Points<S> {
     #[inline]
     fn set(&mut self, node: NodeId, _: &Prop<Placement>, placement: &Placement) -> HostResult {
-        *self.0.get_mut(node).expect("a view sets only the nodes that it has created") = *placement;
+        *self.store.node_mut(node) = *placement;
         Ok(())
     }
 
@@ -57,43 +188,6 @@ impl<const HINTS: bool> Set<Prop<Placement>> for NodeStore<HINTS> {
 
     #[inline]
     fn held(&self, node: NodeId, _: &Prop<Placement>) -> Option<&Placement> {
-        self.0.get(node).filter(|_| HINTS)
-    }
-}
-
-pub struct Mirrorset<const HINTS: bool = true> {
-    world: World,
-    view: View<NodeStore<HINTS>>,
-}
-
-impl<const HINTS: bool> Library for Mirrorset<HINTS> {
-    type Id = Entity;
-
-    fn new() -> Self {
-        let mut world = World::new();
-        let mut view = View::new(&mut world, NodeStore(NodeMap::new()));
-        let node = Template::new(()).bind(PLACEMENT, |placement: &Placement| *placement);
-        view.add(&mut world, Rule::new::<With<Placement>>(node)).unwrap();
-        Self { world, view }
-    }
-
-    fn spawn(&mut self, placement: Placement) -> Entity {
-        self.world.spawn((placement,))
-    }
-
-    fn despawn(&mut self, ids: &[Entity]) {
-        assert_eq!(self.world.despawn_batch(ids), ids.len());
-    }
-
-    fn nudge(&mut self, ids: &[Entity]) {
-        self.world.query_mut::<&mut Placement>().for_each_of(ids, |mut placement| placement.nudge());
-    }
-
-    fn mirror(&mut self) {
-        self.view.push(&self.world).unwrap();
-    }
-
-    fn nodes(&self) -> impl Iterator<Item = &Placement> {
-        self.view.host().0.iter().map(|(_, placement)| placement)
+        self.store.lend(node)
     }
 }

@@ -1,11 +1,12 @@
 use shipyard::{EntityId, Get, IntoIter, ViewMut, World};
 
-use super::library::{Library, Placement, SideTable};
+use super::library::{Edit, Library, Placement, digest_placements};
+use super::store::SideTable;
 use crate::components::Tracked;
 
 pub struct Shipyard {
     world: World,
-    table: SideTable,
+    table: SideTable<Placement>,
 }
 
 impl Library for Shipyard {
@@ -15,17 +16,17 @@ impl Library for Shipyard {
         Self { world: World::new(), table: SideTable::default() }
     }
 
-    fn spawn(&mut self, placement: Placement) -> EntityId {
-        self.world.add_entity(Tracked(placement))
+    fn spawn(&mut self, rows: &[usize], ids: &mut Vec<EntityId>) {
+        ids.extend(rows.iter().map(|&row| self.world.add_entity(Tracked(Placement::at(row)))));
     }
 
     fn despawn(&mut self, ids: &[EntityId]) {
         ids.iter().for_each(|&id| _ = self.world.delete_entity(id));
     }
 
-    fn nudge(&mut self, ids: &[EntityId]) {
+    fn edit(&mut self, ids: &[EntityId]) {
         let mut placements = self.world.borrow::<ViewMut<Tracked<Placement>>>().unwrap();
-        ids.iter().for_each(|&id| (&mut placements).get(id).unwrap().0.nudge());
+        ids.iter().for_each(|&id| (&mut placements).get(id).unwrap().edit());
     }
 
     fn mirror(&mut self) {
@@ -37,7 +38,7 @@ impl Library for Shipyard {
         placements.clear_all_inserted_and_modified();
     }
 
-    fn nodes(&self) -> impl Iterator<Item = &Placement> {
-        self.table.nodes.values()
+    fn digest(&mut self) -> u64 {
+        digest_placements(self.table.nodes.values())
     }
 }

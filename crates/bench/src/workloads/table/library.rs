@@ -11,8 +11,10 @@ pub struct Row {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
     pub calls: u64,
-    /// The length of all the text and class names that were set, which every library must agree on.
+    /// The length of all the text and changing class names that were set, which every library must agree on.
     pub text_bytes: u64,
+    /// How many listeners were added, which they must agree on too.
+    pub listeners: u64,
 }
 
 impl Tally {
@@ -20,6 +22,13 @@ impl Tally {
     pub fn count(&mut self, text: &str) {
         self.calls += 1;
         self.text_bytes += std::hint::black_box(text).len() as u64;
+    }
+
+    #[inline]
+    pub fn count_listener(&mut self, event: &str) {
+        self.calls += 1;
+        self.listeners += 1;
+        std::hint::black_box(event);
     }
 }
 

@@ -5,7 +5,7 @@ mod library;
 mod ours;
 
 use self::dioxus::{ComponentPerRow, OneComponent};
-use crate::harness::{Contender, OURS, Workload, digest, seeded, time};
+use crate::harness::{Contender, OURS, Unit, Workload, digest, seeded, time};
 use library::{Library, Row};
 use ours::Mirrorset;
 
@@ -39,7 +39,18 @@ pub fn workloads() -> Vec<Workload> {
         workload("table_swap", "swap the second row and the second last", Operation::Swap),
         workload("table_remove", "remove one row", Operation::Remove),
         workload("table_clear", "remove every row", Operation::Clear),
+        Workload::new("bytes_row", "the view's heap for a table row", || vec![bytes()]).unit(Unit::Bytes).rounds(1),
     ]
+}
+
+fn bytes() -> Contender {
+    let round = |text_bytes: &mut u64| {
+        let mut table = Mirrorset::new();
+        table.append(rows());
+        *text_bytes = table.tally().text_bytes;
+        table.view_bytes() as f64 / ROWS as f64
+    };
+    Contender::new(OURS, 0, round, |text_bytes| *text_bytes)
 }
 
 fn rows() -> Vec<Row> {
@@ -60,11 +71,14 @@ fn enter<L: Library>(name: &'static str, operation: Operation) -> Contender {
     let round = move |table: &mut L| {
         *table = L::new();
         let rows = rows();
-        let created = time(1, || table.append(rows));
+        if matches!(operation, Operation::Create) {
+            return time(1, || table.append(rows));
+        }
+        table.append(rows);
         let calls = table.tally().calls;
         let mut repeat = |step: &mut dyn FnMut(&mut L)| time(repeats, || (0..repeats).for_each(|_| step(table)));
         let elapsed = match operation {
-            Operation::Create => return created,
+            Operation::Create => unreachable!("it was timed above"),
             Operation::Update => repeat(&mut L::update),
             Operation::Select => repeat(&mut |table| table.select(rng.usize(..ROWS))),
             Operation::Swap => repeat(&mut |table| table.swap(1, ROWS - 2)),
@@ -74,6 +88,6 @@ fn enter<L: Library>(name: &'static str, operation: Operation) -> Contender {
         assert!(table.tally().calls > calls, "{name} told its host nothing");
         elapsed
     };
-    let state = |table: &mut L| digest([(table.rows(), table.tally().text_bytes)]);
+    let state = |table: &mut L| digest([(table.rows(), table.tally().text_bytes, table.tally().listeners)]);
     Contender::new(name, L::new(), round, state)
 }

@@ -1,10 +1,21 @@
+use std::hint::black_box;
+
 use mirrorset::prelude::{ChildOf, Entity, With, World};
-use mirrorset::reconcile::{Data, Host, HostResult, NodeId, Prop, Rule, Set, Sink, Template, View};
+use mirrorset::reconcile::{
+    Data, Host, HostResult, Listen, NodeId, Prop, Rule, Set, Signal, Sink, Template, View, properties,
+};
 
 use super::library::{Library, Row, SELECTED_CLASS, Tally, UPDATE_SUFFIX};
+use crate::harness::heap;
 
 const TEXT: Prop<String> = Prop::new("text");
 const CLASS: Prop<&str> = Prop::new("class");
+const CLICK: Signal<()> = Signal::new("click");
+
+properties! {
+    /// A class that never changes. Its text is not tallied, since dioxus sends it once, in its template.
+    struct FixedClass: &'static str;
+}
 
 struct Body;
 struct Id(u32);
@@ -44,14 +55,36 @@ impl<T: Data + AsRef<str>> Set<Prop<T>> for Tally {
     }
 }
 
-/// The benchmark's eight elements. As in dioxus's template, a fixed class costs no call: it is part of the kind.
+impl Set<FixedClass> for Tally {
+    fn set(&mut self, _: NodeId, _: &FixedClass, class: &&'static str) -> HostResult {
+        self.calls += 1;
+        black_box(class);
+        Ok(())
+    }
+
+    fn clear(&mut self, node: NodeId, key: &FixedClass) -> HostResult {
+        self.set(node, key, &"")
+    }
+}
+
+impl Listen<Signal<()>> for Tally {
+    fn listen(&mut self, _: NodeId, event: &Signal<()>) -> HostResult {
+        self.count_listener(event.name());
+        Ok(())
+    }
+}
+
+/// The benchmark's eight elements, with two listeners, and a class while the row is selected.
 fn row() -> Template<Tally> {
+    let classed = |tag, class: &'static str| Template::new(tag).set(FixedClass, class);
+    let label = Template::new("a").bind(TEXT, |Label(label)| label.clone()).on(CLICK, |cx, ()| cx.insert((Selected,)));
+    let remove = Template::new("a").on(CLICK, |cx, ()| cx.despawn()).child(classed("span", "remove"));
     Template::new("tr")
         .bind(CLASS, |Selected| SELECTED_CLASS)
-        .child(Template::new("td.col-md-1").bind(TEXT, |Id(id)| id.to_string()))
-        .child(Template::new("td.col-md-4").child(Template::new("a").bind(TEXT, |Label(label)| label.clone())))
-        .child(Template::new("td.col-md-1").child(Template::new("a").child(Template::new("span.remove"))))
-        .child(Template::new("td.col-md-6"))
+        .child(classed("td", "col-md-1").bind(TEXT, |Id(id)| id.to_string()))
+        .child(classed("td", "col-md-4").child(label))
+        .child(classed("td", "col-md-1").child(remove))
+        .child(classed("td", "col-md-6"))
 }
 
 /// An entity for each row, in `ChildOf` order.
@@ -65,6 +98,11 @@ pub struct Mirrorset {
 }
 
 impl Mirrorset {
+    /// What dropping the view frees, while its world lives on. The host has no heap.
+    pub fn view_bytes(self) -> usize {
+        heap::bytes_freed(self.view)
+    }
+
     fn push(&mut self) {
         self.view.push(&self.world).unwrap();
     }

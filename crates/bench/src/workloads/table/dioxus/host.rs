@@ -47,8 +47,8 @@ impl WriteMutations for Tally {
         self.calls += 1;
     }
 
-    fn create_event_listener(&mut self, _: &'static str, _: ElementId) {
-        self.calls += 1;
+    fn create_event_listener(&mut self, event: &'static str, _: ElementId) {
+        self.count_listener(event);
     }
 
     fn remove_event_listener(&mut self, _: &'static str, _: ElementId) {

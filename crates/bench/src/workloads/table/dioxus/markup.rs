@@ -1,4 +1,8 @@
-use dioxus_core::{Attribute, AttributeValue, DynamicNode, Template, TemplateAttribute, TemplateNode, VNode, VText};
+use std::hint::black_box;
+
+use dioxus_core::{
+    Attribute, AttributeValue, DynamicNode, Event, Template, TemplateAttribute, TemplateNode, VNode, VText,
+};
 
 use crate::workloads::table::library::{Row, SELECTED_CLASS};
 
@@ -14,7 +18,7 @@ const fn class(value: &'static str) -> TemplateAttribute {
     TemplateAttribute::Static { name: "class", value, namespace: None }
 }
 
-/// The benchmark's eight elements, with a class while the row is selected.
+/// The benchmark's eight elements, with two listeners, and a class while the row is selected.
 pub fn row(key: Option<String>, row: &Row, selected: bool) -> VNode {
     static ROW: Template = Template {
         roots: &[element(
@@ -22,17 +26,34 @@ pub fn row(key: Option<String>, row: &Row, selected: bool) -> VNode {
             &[TemplateAttribute::Dynamic { id: 0 }],
             &[
                 element("td", &[class("col-md-1")], &[TemplateNode::Dynamic { id: 0 }]),
-                element("td", &[class("col-md-4")], &[element("a", &[], &[TemplateNode::Dynamic { id: 1 }])]),
-                element("td", &[class("col-md-1")], &[element("a", &[], &[element("span", &[class("remove")], &[])])]),
+                element(
+                    "td",
+                    &[class("col-md-4")],
+                    &[element("a", &[TemplateAttribute::Dynamic { id: 1 }], &[TemplateNode::Dynamic { id: 1 }])],
+                ),
+                element(
+                    "td",
+                    &[class("col-md-1")],
+                    &[element(
+                        "a",
+                        &[TemplateAttribute::Dynamic { id: 2 }],
+                        &[element("span", &[class("remove")], &[])],
+                    )],
+                ),
                 element("td", &[class("col-md-6")], &[]),
             ],
         )],
         node_paths: &[&[0, 0, 0], &[0, 1, 0, 0]],
-        attr_paths: &[&[0]],
+        attr_paths: &[&[0], &[0, 1, 0], &[0, 2, 0]],
     };
     let class = if selected { AttributeValue::Text(SELECTED_CLASS.to_owned()) } else { AttributeValue::None };
     let texts = [row.id.to_string(), row.label.clone()].map(|value| DynamicNode::Text(VText { value }));
-    VNode::new(key, ROW, Box::new(texts), Box::new([Box::new([Attribute::new("class", class, None, false)])]))
+    // No click comes. A handler holds the least that a real one could: its row's id.
+    let id = row.id;
+    let click = || ("onclick", AttributeValue::listener(move |_: Event<()>| _ = black_box(id)));
+    let attributes =
+        [("class", class), click(), click()].map(|(name, value)| Box::from([Attribute::new(name, value, None, false)]));
+    VNode::new(key, ROW, Box::new(texts), Box::new(attributes))
 }
 
 /// What a loop puts around a keyed component.
