@@ -24,13 +24,16 @@ enum Operation {
 pub fn workloads() -> Vec<Workload> {
     let workload = |name, about, operation| {
         let contenders = move || {
-            vec![
-                enter::<Mirrorset>(OURS, operation),
-                enter::<OneComponent>("dioxus", operation),
-                enter::<ComponentPerRow>("dioxus", operation),
-            ]
+            let mut all = vec![enter::<Mirrorset>(OURS, operation), enter::<ComponentPerRow>("dioxus", operation)];
+            // One component renders every row to select one, which is never the better style, and takes minutes.
+            if !matches!(operation, Operation::Select) {
+                all.push(enter::<OneComponent>("dioxus", operation));
+            }
+            all
         };
-        Workload::new(name, about, contenders).rounds(10)
+        // Each round of these has dioxus render the whole table many times.
+        let is_slow = matches!(operation, Operation::Update | Operation::Swap | Operation::Remove);
+        Workload::new(name, about, contenders).rounds(if is_slow { 5 } else { 10 })
     };
     vec![
         workload("table_create", "create 10,000 rows", Operation::Create),
