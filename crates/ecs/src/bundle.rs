@@ -2,7 +2,7 @@
 
 use crate::entity::Entity;
 use crate::panics::DeferredPanic;
-use crate::storage::{Component, Source};
+use crate::storage::Component;
 use crate::store::Store;
 use crate::tuples::for_each_tuple;
 
@@ -65,9 +65,9 @@ macro_rules! impl_bundle {
         impl<$($T: Component),+> Unpack for ($($T,)+) {
             type Columns = [usize; [$($field),+].len()];
 
-            #[inline]
+            #[inline(always)]
             fn columns(store: &mut Store) -> Self::Columns {
-                [$(store.table.position_or_add(Source::component::<$T>())),+]
+                [$(store.table.component_position_or_add::<$T>()),+]
             }
 
             #[inline]

@@ -16,7 +16,7 @@ pub struct Store {
 
 impl Store {
     /// Gives a living entity a value. Returns the one it had, unless a reader needs that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put<T: Component>(&mut self, column: usize, entity: Entity, value: T) -> Option<T> {
         let target = &mut self.table.columns[column];
         let group = target.group;
@@ -34,21 +34,40 @@ impl Store {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_mut<T: Component>(&mut self, column: usize, entity: Entity) -> Option<Mut<'_, T>> {
         let (rows, values) = self.table.columns[column].parts_mut();
         values.shed_idle_tracker();
         Some(values.get_mut(rows.find(entity)?, entity))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take<T: Component>(&mut self, column: usize, entity: Entity) -> Option<T> {
-        // The caller gets the value, so readers get a copy, made before anything has moved.
-        self.get_mut::<T>(column, entity)?.into_inner();
+        let target = &mut self.table.columns[column];
+        let is_grouped = target.group.is_some();
+        let (rows, values) = target.parts_mut();
+        if is_grouped || values.tracker().is_some() {
+            return self.take_with_calls(column, entity);
+        }
+        let value = values.items_untracked().swap_remove(rows.swap_remove(entity)?);
         self.records.toggle_column(entity, column);
+        Some(value)
+    }
+
+    /// For a column with a group or a reader.
+    #[inline(never)]
+    fn take_with_calls<T: Component>(&mut self, column: usize, entity: Entity) -> Option<T> {
+        let (rows, values) = self.table.columns[column].parts_mut::<T>();
+        values.shed_idle_tracker();
+        // The caller gets the value, so readers get a copy, made before anything has moved.
+        if values.keeps_old_values() {
+            values.get_mut(rows.find(entity)?, entity).into_inner();
+        }
         self.groups.release(&mut self.table.columns, column, entity);
         let (rows, values) = self.table.columns[column].parts_mut();
-        values.swap_remove(rows.swap_remove(entity)?, entity)
+        let row = rows.swap_remove(entity)?;
+        self.records.toggle_column(entity, column);
+        values.swap_remove(row, entity)
     }
 
     /// Removes and drops an entity's value, if it has one.
@@ -131,7 +150,7 @@ impl Store {
 }
 
 /// Leaves the entity's record as it is.
-#[inline]
+#[inline(always)]
 fn discard_row(columns: &mut [Column], groups: &mut Groups, column: usize, entity: Entity) {
     groups.release(columns, column, entity);
     let (rows, values) = columns[column].any_parts_mut();

@@ -129,3 +129,72 @@ fn listed_entities_are_visited_in_order_if_they_match() {
     assert_eq!(changes(&mut reader, &world), [(ids[2], ChangeKind::Changed)]);
     world.query_mut::<&mut Speed>().for_each_of(&listed, |_| panic!("nothing has a speed"));
 }
+
+/// A `for` loop skips its lookups wherever two columns hold a stretch of entities in one order.
+#[test]
+fn for_loop_joins_and_tracks_columns_that_are_partly_in_one_order() {
+    for case in 0..40 {
+        let mut world = World::new();
+        let mut ids = world.spawn_batch((0..1500).map(|number| (Health(number), Speed(number))));
+        for removal in 0..case % 5 {
+            // The last row takes this one's place in one column only.
+            let moved = ids.swap_remove((case * 131 + removal * 577) % ids.len());
+            if (case + removal) % 2 == 0 {
+                world.remove::<Speed>(moved).unwrap();
+            } else {
+                world.remove::<Health>(moved).unwrap();
+            }
+        }
+        let mut reader = world.change_reader::<Health>();
+        let _existing = reader.read(&world).count();
+
+        let (mut visited, mut written) = (Vec::new(), Vec::new());
+        let mut visit = |(entity, mut health, speed): (Entity, Mut<'_, Health>, &Speed)| {
+            assert_eq!(health.0, speed.0);
+            visited.push(entity);
+            if health.0 as usize % 97 == case {
+                health.0 += 1;
+                written.push(entity);
+            }
+        };
+        let mut rows = world.query_mut::<(Entity, &mut Health, &Speed)>().into_iter();
+        for row in rows.by_ref().take(case * 45) {
+            visit(row);
+        }
+        rows.for_each(visit);
+
+        assert_eq!(sorted(visited), sorted(ids));
+        assert_eq!(sorted(reader.read(&world).map(|change| change.entity)), sorted(written));
+    }
+}
+
+/// There are more types here than the world's cache of columns has slots, so some must share one.
+#[test]
+fn many_types_and_a_resource_of_each_stay_apart() {
+    struct Numbered<const HIGH: u32, const LOW: u32>(u32);
+
+    fn store<const HIGH: u32, const LOW: u32>(world: &mut World, entity: Entity) {
+        world.insert_resource(Numbered::<HIGH, LOW>(0));
+        assert!(!world.has::<Numbered<HIGH, LOW>>(entity));
+        world.insert(entity, (Numbered::<HIGH, LOW>(HIGH * 12 + LOW),)).unwrap();
+    }
+
+    fn take<const HIGH: u32, const LOW: u32>(world: &mut World, entity: Entity) {
+        assert_eq!(world.get::<Numbered<HIGH, LOW>>(entity).unwrap().0, HIGH * 12 + LOW);
+        world.get_mut::<Numbered<HIGH, LOW>>(entity).unwrap().0 += 1;
+        assert_eq!(world.remove::<Numbered<HIGH, LOW>>(entity).unwrap().0, HIGH * 12 + LOW + 1);
+        assert_eq!(world.resource::<Numbered<HIGH, LOW>>().unwrap().0, 0);
+    }
+
+    let mut world = World::new();
+    // The first entity has the id that owns every resource's row.
+    let entity = world.spawn(());
+    macro_rules! for_each_type {
+        ($step:ident) => { for_each_type!($step: 0 1 2 3 4 5 6 7 8 9 10) };
+        ($step:ident: $($high:literal)+) => { $(for_each_type!($step, $high: 0 1 2 3 4 5 6 7 8 9 10 11);)+ };
+        ($step:ident, $high:literal: $($low:literal)+) => { $($step::<$high, $low>(&mut world, entity);)+ };
+    }
+    for_each_type!(store);
+    for_each_type!(take);
+    assert_eq!(world.components_of(entity).count(), 0);
+}

@@ -8,7 +8,13 @@ pub(crate) struct Census(Option<Box<Tracker<()>>>);
 
 impl Census {
     #[inline]
-    pub(crate) fn note_spawned(&mut self, entities: &[Entity]) {
+    pub(crate) fn note_spawned(&mut self, entity: Entity) {
+        if let Some(tracker) = &mut self.0 {
+            tracker.journal_mut().note_added(entity.index() as usize);
+        }
+    }
+
+    pub(crate) fn note_all_spawned(&mut self, entities: &[Entity]) {
         if let Some(tracker) = &mut self.0 {
             let journal = tracker.journal_mut();
             entities.iter().for_each(|entity| journal.note_added(entity.index() as usize));

@@ -11,19 +11,23 @@ pub struct Mut<'a, T> {
     journal: Option<&'a Journal<T>>,
     row: usize,
     owner: Entity,
-    /// Whether the journal [expects](Journal::expect_writes) a write to the row.
-    expected: bool,
 }
 
 impl<'a, T> Mut<'a, T> {
-    #[inline]
+    /// Does most of a write's bookkeeping now. The write itself is then a few instructions, and a
+    /// closure that holds it stays small enough to inline.
+    #[inline(always)]
     pub(crate) fn new(value: &'a mut T, journal: Option<&'a Journal<T>>, row: usize, owner: Entity) -> Self {
-        Self { value, journal, row, owner, expected: false }
+        if let Some(journal) = journal {
+            journal.expect_write(row);
+        }
+        Self::expected(value, journal, row, owner)
     }
 
-    #[inline]
-    pub(crate) fn expected(self, expected: bool) -> Self {
-        Self { expected, ..self }
+    /// For a row that the journal [expects](Journal::expect_writes) already.
+    #[inline(always)]
+    pub(crate) fn expected(value: &'a mut T, journal: Option<&'a Journal<T>>, row: usize, owner: Entity) -> Self {
+        Self { value, journal, row, owner }
     }
 
     /// Counts as a write, and gives the plain reference.
@@ -46,10 +50,10 @@ impl<'a, T> Mut<'a, T> {
         differs
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_write(&self) {
         if let Some(journal) = self.journal {
-            journal.note_write(self.row, self.owner, self.value, self.expected);
+            journal.note_write(self.row, self.owner, self.value);
         }
     }
 }
@@ -64,7 +68,7 @@ impl<T> Deref for Mut<'_, T> {
 }
 
 impl<T> DerefMut for Mut<'_, T> {
-    #[inline]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         self.note_write();
         self.value

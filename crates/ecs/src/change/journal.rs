@@ -37,25 +37,32 @@ impl<T> Journal<T> {
         fork.log.marks.for_each_span(|span| self.log.marks.mark_in_word(span.word, span.dirty));
     }
 
-    /// Prepares for writes to any of these rows, which makes each cheaper to note.
+    /// Prepares for writes to any of these rows. That must come before one is noted.
     pub(crate) fn expect_writes(&self, rows: Range<usize>) {
         self.log.marks.list(rows);
     }
 
-    /// Notes a write that is about to happen, to a row that may have been [expected](Self::expect_writes).
-    #[inline]
-    pub(crate) fn note_write(&self, row: usize, owner: Entity, value: &T, expected: bool) {
+    /// The same for one row.
+    #[inline(always)]
+    pub(crate) fn expect_write(&self, row: usize) {
+        self.log.marks.list_row(row);
+    }
+
+    /// Notes a write that is about to happen, to a row that is [expected](Self::expect_writes).
+    #[inline(always)]
+    pub(super) fn note_write(&self, row: usize, owner: Entity, value: &T) {
         if let Some(clone) = self.clone {
             self.copy_if_clean(row, owner, value, clone);
         }
-        self.log.marks.mark_maybe_listed(row, expected);
+        self.log.marks.mark_listed(row);
     }
 
     /// Notes that the first `values.len()` rows are about to be written.
     pub(crate) fn note_prefix_write(&self, owners: &[Entity], values: &[T]) {
         if self.clone.is_some() {
+            self.expect_writes(0..values.len());
             for (row, (&owner, value)) in owners.iter().zip(values).enumerate() {
-                self.note_write(row, owner, value, false);
+                self.note_write(row, owner, value);
             }
         } else {
             word_masks(0..values.len()).for_each(|(word, mask)| self.log.marks.mark_in_word(word, mask));
@@ -80,7 +87,7 @@ impl<T> Journal<T> {
     }
 
     /// Notes that `row` went and `last` took its place. Hands the value back unless a reader needs it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_removed(&mut self, row: usize, last: usize, owner: Entity, value: T) -> Option<T> {
         let unwanted = self.offer_old(row, owner, value);
         self.log.note_removed(row, last, owner);

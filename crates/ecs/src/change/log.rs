@@ -23,21 +23,27 @@ impl Log {
     /// Notes that `owner` lost its row, which is now empty.
     #[inline]
     pub(super) fn note_vacated(&mut self, row: usize, owner: Entity) {
-        let (_, added) = self.marks.take(row);
-        if !added {
+        let was_added = !self.marks.is_empty() && self.marks.take(row).1;
+        if !was_added {
             self.removed.push(owner);
         }
     }
 
     /// Notes that `row` went and `last` took its place.
+    #[inline]
     pub(super) fn note_removed(&mut self, row: usize, last: usize, owner: Entity) {
         self.note_vacated(row, owner);
-        let moved = self.marks.take(last);
-        self.marks.put(row, moved);
+        if !self.marks.is_empty() {
+            self.marks.shift(last, row);
+        }
     }
 
     /// Turns each removal that was followed by an insertion into one plain write.
     pub(super) fn net_out_reinsertions(&mut self, owners: Owners<'_>) {
+        // An insertion leaves a mark.
+        if self.marks.is_empty() {
+            return;
+        }
         self.removed.retain(|&entity| {
             let Some(row) = owners.find(entity) else { return true };
             self.marks.take(row);

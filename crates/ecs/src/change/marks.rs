@@ -21,7 +21,7 @@ struct Word {
 #[derive(Debug)]
 pub(super) struct Marks {
     words: Vec<Word>,
-    /// The first `listed` are the words that have been marked, so that a read visits no others.
+    /// The first `listed` are the words that may have been marked, so that a read visits no others.
     list: Vec<Cell<u32>>,
     listed: Cell<usize>,
 }
@@ -58,29 +58,34 @@ impl Marks {
 
     #[inline]
     pub(super) fn mark(&self, row: usize) {
-        self.mark_maybe_listed(row, false);
-    }
-
-    /// Saves most of the work for a row whose word is known to be [listed](Self::list).
-    #[inline]
-    pub(super) fn mark_maybe_listed(&self, row: usize, is_listed: bool) {
         let (word, bit) = locate(row);
-        let dirty = &self.words[word].dirty;
-        if !is_listed {
-            self.list_word(word);
-        }
-        dirty.update(|dirty| dirty | bit);
+        self.mark_in_word(word, bit);
+    }
+
+    /// The cheaper half of [`Self::mark`], for a row whose word is listed.
+    #[inline(always)]
+    pub(super) fn mark_listed(&self, row: usize) {
+        let (word, bit) = locate(row);
+        self.words[word].dirty.update(|dirty| dirty | bit);
+    }
+
+    /// Lists the word of a row, marked or not.
+    #[inline(always)]
+    pub(super) fn list_row(&self, row: usize) {
+        let (number, _) = locate(row);
+        self.list_word(number, &self.words[number]);
     }
 
     #[inline]
-    pub(super) fn mark_in_word(&self, word: usize, mask: u64) {
-        self.list_word(word);
-        self.words[word].dirty.update(|dirty| dirty | mask);
+    pub(super) fn mark_in_word(&self, number: usize, mask: u64) {
+        let word = &self.words[number];
+        self.list_word(number, word);
+        word.dirty.update(|dirty| dirty | mask);
     }
 
     /// Lists the words of these rows, marked or not.
     pub(super) fn list(&self, rows: Range<usize>) {
-        word_masks(rows).for_each(|(word, _)| self.list_word(word));
+        word_masks(rows).for_each(|(number, _)| self.list_word(number, &self.words[number]));
     }
 
     #[inline]
@@ -114,13 +119,22 @@ impl Marks {
         }
     }
 
+    /// Moves a row's marks to a clean row.
+    #[inline]
+    pub(super) fn shift(&mut self, from: usize, to: usize) {
+        if self.is_dirty(from) {
+            let marks = self.take(from);
+            self.put(to, marks);
+        }
+    }
+
     pub(super) fn swap(&mut self, a: usize, b: usize) {
         let (from_a, from_b) = (self.take(a), self.take(b));
         self.put(a, from_b);
         self.put(b, from_a);
     }
 
-    /// Visits the marked words, in order of their first marks.
+    /// Visits the listed words, in order of listing.
     pub(super) fn for_each_span(&self, mut visit: impl FnMut(Span)) {
         for word in self.list[..self.listed.get()].iter().map(|word| word.get() as usize) {
             visit(Span { word, dirty: self.words[word].dirty.get(), added: self.words[word].added });
@@ -136,15 +150,15 @@ impl Marks {
         }));
     }
 
-    #[inline]
-    fn list_word(&self, word: usize) {
-        let (is_listed, listed) = (&self.words[word].is_listed, self.listed.get());
+    #[inline(always)]
+    fn list_word(&self, number: usize, word: &Word) {
+        let listed = self.listed.get();
         // The next entry is written either way, and counts only if the word is new.
         match self.list.get(listed) {
-            Some(next) => next.set(word as u32),
+            Some(next) => next.set(number as u32),
             None => std::hint::cold_path(),
         }
-        self.listed.set(listed + usize::from(!is_listed.replace(true)));
+        self.listed.set(listed + usize::from(!word.is_listed.replace(true)));
     }
 
     #[inline]

@@ -74,6 +74,11 @@ impl<T> Tracker<T> {
         self.journal.get_mut()
     }
 
+    #[inline]
+    pub(crate) fn keeps_old_values(&mut self) -> bool {
+        self.journal.get_mut().clone.is_some()
+    }
+
     /// Seats a reader that wants no old values.
     pub(crate) fn subscribe(&mut self) -> Subscription
     where

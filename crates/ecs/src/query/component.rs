@@ -24,7 +24,7 @@ impl Fetch for Entity {
 
     unsafe fn borrow(_: &Store) {}
 
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         (): &Self::State<'w>,
         entity: Entity,
@@ -70,7 +70,7 @@ impl<T: Component> Fetch for &T {
         cursor.finder.find(entity).into_iter().for_each(|row| prefetch_at(values.as_ptr().wrapping_add(row)));
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         (cursor, values): &Self::State<'w>,
         entity: Entity,
@@ -157,7 +157,7 @@ impl<T: Component> Fetch for &mut T {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         state: &Self::State<'w>,
         entity: Entity,
@@ -166,7 +166,12 @@ impl<T: Component> Fetch for &mut T {
         let row = state.cursor.row::<DENSE>(entity, position)?;
         // SAFETY: `row` is this entity's row, which has a value, and the caller lends it only once.
         let value = unsafe { state.values.add(row).as_mut() };
-        Some(Mut::new(value, if TRACK { state.journal } else { None }, row, entity).expected(DENSE))
+        let journal = if TRACK { state.journal } else { None };
+        Some(if DENSE || state.cursor.aligned {
+            Mut::expected(value, journal, row, entity)
+        } else {
+            Mut::new(value, journal, row, entity)
+        })
     }
 }
 

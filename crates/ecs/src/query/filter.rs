@@ -61,7 +61,7 @@ macro_rules! impl_presence_term {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
                 cursor: &Self::State<'w>,
                 entity: Entity,
@@ -100,7 +100,7 @@ impl<R: Relation> Fetch for Parent<R> {
         visit(cursor);
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         (cursor, parents): &Self::State<'w>,
         entity: Entity,
@@ -137,7 +137,7 @@ impl<Q: Fetch> Fetch for Option<Q> {
         Q::visit_writing(state, visitor);
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         state: &Self::State<'w>,
         entity: Entity,
@@ -191,7 +191,7 @@ impl<Q: Fetch, F: Fetch> Fetch for Filtered<Q, F> {
         unsafe { <(Q, F)>::narrow(state, rows, walk) }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
         state: &Self::State<'w>,
         entity: Entity,

@@ -32,14 +32,14 @@ impl<'w, Q: ReadOnlyTerm> Query<'w, Q> {
     }
 
     /// The item of one entity, in constant time, if it is alive and matches.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, entity: Entity) -> Option<Q::Item<'w>> {
         // SAFETY: `Q` is read-only.
         unsafe { self.fetch(entity) }
     }
 
     /// The item of every match.
-    #[inline]
+    #[inline(always)]
     pub fn iter(&self) -> QueryIter<'w, 'w, Q> {
         // SAFETY: `Q` is read-only.
         unsafe { QueryIter::new(self.store, self.state) }
@@ -64,14 +64,14 @@ impl<'w, Q: Term> Query<'w, Q> {
     }
 
     /// The item of one entity, in constant time, if it is alive and matches.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
         // SAFETY: the item borrows the query exclusively.
         unsafe { self.fetch(entity) }
     }
 
     /// The item of every match.
-    #[inline]
+    #[inline(always)]
     pub fn iter_mut(&mut self) -> QueryIter<'_, 'w, Q> {
         // SAFETY: the items borrow the query exclusively.
         unsafe { QueryIter::new(self.store, self.state) }
@@ -138,7 +138,7 @@ impl<'w, Q: Term> Query<'w, Q> {
     /// # Safety
     ///
     /// Unless `Q` is read-only, no other item of `entity` lives during `'a`.
-    #[inline]
+    #[inline(always)]
     unsafe fn fetch<'a>(&self, entity: Entity) -> Option<Q::Item<'a>>
     where
         'w: 'a,
@@ -158,7 +158,7 @@ impl<'w, Q: Term> IntoIterator for Query<'w, Q> {
     type Item = Q::Item<'w>;
     type IntoIter = QueryIter<'w, 'w, Q>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the query is used up.
         unsafe { QueryIter::new(self.store, self.state) }
@@ -169,7 +169,7 @@ impl<'a, 'w, Q: Term> IntoIterator for &'a mut Query<'w, Q> {
     type Item = Q::Item<'a>;
     type IntoIter = QueryIter<'a, 'w, Q>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter_mut()
     }
@@ -179,7 +179,7 @@ impl<'w, Q: ReadOnlyTerm> IntoIterator for &Query<'w, Q> {
     type Item = Q::Item<'w>;
     type IntoIter = QueryIter<'w, 'w, Q>;
 
-    #[inline]
+    #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         self.iter()
     }

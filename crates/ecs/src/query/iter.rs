@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hint::cold_path;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
@@ -16,6 +17,9 @@ use crate::store::Store;
 /// Four rows of any size that is a multiple of four bytes are a whole number of 16-byte vectors.
 const ABREAST: usize = 4;
 
+/// How many candidates `next` prepares at once: enough to hide the call, and few enough for a loop that stops early.
+const RUN_ROWS: usize = 256;
+
 /// The items of a [`Query`](crate::Query), which live for `'a`.
 ///
 /// `for_each` and `fold` are faster than a `for` loop: they choose how to walk the columns once.
@@ -24,6 +28,7 @@ pub struct QueryIter<'a, 'w, Q: Term> {
     candidates: Cow<'a, [Entity]>,
     position: usize,
     dense: bool,
+    run: Run,
 }
 
 impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
@@ -31,24 +36,24 @@ impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
     ///
     /// `state` was borrowed from `store`. Unless `Q` is read-only, nothing else fetches from it
     /// during `'a`.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn new(store: &'w Store, mut state: Q::State<'w>) -> Self {
         let plan = Plan::new::<Q>(store, &mut state);
-        Self { state, candidates: plan.candidates_in(store), position: 0, dense: plan.dense }
+        Self { state, candidates: plan.candidates_in(store), position: 0, dense: plan.dense, run: Run::default() }
     }
 
     /// # Safety
     ///
     /// One plan aligned `state`, and gave `dense` and candidates that start with these. Unless `Q`
     /// is read-only, nothing else fetches those from `position` on during `'a`.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn planned(
         state: Q::State<'w>,
         candidates: Cow<'a, [Entity]>,
         position: usize,
         dense: bool,
     ) -> Self {
-        Self { state, candidates, position, dense }
+        Self { state, candidates, position, dense, run: Run::default() }
     }
 
     #[inline]
@@ -102,15 +107,29 @@ impl<'a, 'w: 'a, Q: Term> QueryIter<'a, 'w, Q> {
 impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
     type Item = Q::Item<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let position = self.position;
-            let entity = *self.candidates.get(position)?;
+            let item = if position < self.run.in_step_end {
+                // SAFETY: the run lies within the candidates, every required column is in step with
+                // it, and each is visited once.
+                unsafe { Q::fetch::<true, true>(&self.state, *self.candidates.get_unchecked(position), position) }
+            } else if position < self.run.end {
+                // SAFETY: the run lies within the candidates, the plan aligned the cursors with them,
+                // and each is visited once.
+                unsafe { Q::fetch::<false, true>(&self.state, *self.candidates.get_unchecked(position), position) }
+            } else {
+                cold_path();
+                if position == self.candidates.len() {
+                    return None;
+                }
+                self.run = Run::prepare::<Q>(self.state, &self.candidates, position);
+                continue;
+            };
             self.position += 1;
-            // SAFETY: the plan aligned the cursors with these candidates, and each is visited once.
-            if let Some(item) = unsafe { Q::fetch::<false, true>(&self.state, entity, position) } {
-                return Some(item);
+            if item.is_some() {
+                return item;
             }
         }
     }
@@ -123,12 +142,15 @@ impl<'a, 'w: 'a, Q: Term> Iterator for QueryIter<'a, 'w, Q> {
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, start: B, visit: F) -> B {
         match (self.dense, Q::is_tracked(&self.state)) {
             (true, false) => self.fold_abreast(start, visit),
-            (true, true) => {
-                Q::visit_writing(&mut self.state, &mut Expect(self.position..self.candidates.len()));
-                self.fold_with::<true, true, B>(start, visit)
-            }
             (false, false) if without_hashing::<Q>(self.state).is_some() => self.fold_joined(start, visit),
-            (false, _) => self.fold_with::<false, true, B>(start, visit),
+            (dense, _) => {
+                Q::visit_writing(&mut self.state, &mut Expect(self.position..self.candidates.len()));
+                if dense {
+                    self.fold_with::<true, true, B>(start, visit)
+                } else {
+                    self.fold_with::<false, true, B>(start, visit)
+                }
+            }
         }
     }
 }
@@ -138,6 +160,30 @@ impl<'a, 'w: 'a, Q: Term> FusedIterator for QueryIter<'a, 'w, Q> {}
 impl<Q: Term> fmt::Debug for QueryIter<'_, '_, Q> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("QueryIter").field("position", &self.position).finish_non_exhaustive()
+    }
+}
+
+/// The candidates that `next` has prepared, as positions.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    end: usize,
+    /// `end` if every required column is in step with the run, so that no row needs a lookup. Otherwise zero.
+    in_step_end: usize,
+}
+
+impl Run {
+    /// Readies the journals for some candidates from `start` on. It takes a copy of the state, so
+    /// that the caller's can stay in registers.
+    #[inline(never)]
+    fn prepare<Q: Term>(mut state: Q::State<'_>, candidates: &[Entity], start: usize) -> Self {
+        let end = candidates.len().min(start.saturating_add(RUN_ROWS));
+        let mut in_step = true;
+        Q::visit_required(&mut state, &mut |cursor| {
+            in_step = in_step && cursor.is_in_step(start, &candidates[start..end]);
+        });
+        Q::visit_required(&mut state, &mut |cursor| cursor.aligned |= in_step);
+        Q::visit_writing(&mut state, &mut Expect(start..end));
+        Self { end, in_step_end: if in_step { end } else { 0 } }
     }
 }
 

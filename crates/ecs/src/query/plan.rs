@@ -25,9 +25,22 @@ impl<'w> Cursor<'w> {
         Self { column, finder: column.map(|column| column.rows.finder()).unwrap_or_default(), aligned: false }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn row<const DENSE: bool>(&self, entity: Entity, position: usize) -> Option<usize> {
         if DENSE || self.aligned { Some(position) } else { self.finder.find(entity) }
+    }
+
+    /// Whether these candidates own the column's rows from `start` on, in the same order. Even with no
+    /// group that is so wherever the components have come and gone together.
+    #[inline]
+    pub(super) fn is_in_step(&self, start: usize, candidates: &[Entity]) -> bool {
+        // With no early exit the comparison vectorises, so the first pair stands in for one.
+        let is_same = |owners: &[Entity]| {
+            let differences = owners.iter().zip(candidates).map(|(a, b)| a.to_bits() ^ b.to_bits());
+            owners.first() == candidates.first() && differences.fold(0, |any, bits| any | bits) == 0
+        };
+        let owners = self.column.map_or(&[][..], |column| column.rows.owners());
+        self.aligned || owners.get(start..start + candidates.len()).is_some_and(is_same)
     }
 }
 

@@ -94,8 +94,8 @@ pub trait Fetch {
         walk(state)
     }
 
-    /// The item of the candidate at `position`, if it matches. With `DENSE`, no required column is
-    /// searched, and the journal of each must expect the row. Without `TRACK`, writes are not noted.
+    /// The item of the candidate at `position`, if it matches. An aligned column, and with `DENSE`
+    /// any required one, is not searched, and its journal must expect the row. Without `TRACK`, writes are not noted.
     ///
     /// # Safety
     ///

@@ -64,7 +64,7 @@ macro_rules! impl_tuple_terms {
                 walk(state)
             }
 
-            #[inline]
+            #[inline(always)]
             unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
                 state: &Self::State<'w>,
                 entity: Entity,
@@ -112,7 +112,7 @@ macro_rules! impl_tuple_terms {
                 <($($Q,)+)>::visit_writing(state, visitor);
             }
 
-            #[inline]
+            #[inline(always)]
             unsafe fn fetch<'a, 'w: 'a, const DENSE: bool, const TRACK: bool>(
                 state: &Self::State<'w>,
                 entity: Entity,

@@ -48,6 +48,11 @@ impl Column {
     }
 
     #[inline]
+    pub(super) fn holds<T: Component>(&self) -> bool {
+        self.cells.value_type == TypeId::of::<T>()
+    }
+
+    #[inline]
     pub(crate) fn values<T: Component>(&self) -> &Values<T> {
         // SAFETY: `typed` checked the type, and a caller of `values_unchecked_mut` rules this call out.
         unsafe { &*self.cells.typed() }

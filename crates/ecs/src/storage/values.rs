@@ -26,6 +26,12 @@ impl<T> Values<T> {
         self.tracker.as_deref()
     }
 
+    /// Whether a reader wants the values that are overwritten or removed.
+    #[inline]
+    pub(crate) fn keeps_old_values(&mut self) -> bool {
+        self.tracker.as_mut().is_some_and(|tracker| tracker.keeps_old_values())
+    }
+
     pub(crate) fn tracker_or_start(&mut self) -> &mut Tracker<T> {
         self.tracker.get_or_insert_with(|| Box::new(Tracker::new(self.items.len())))
     }
@@ -50,13 +56,13 @@ impl<T> Values<T> {
         (&mut self.items, self.tracker.as_mut().map(|tracker| &*tracker.journal_mut()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_mut(&mut self, row: usize, owner: Entity) -> Mut<'_, T> {
         let (items, journal) = self.parts_mut();
         Mut::new(&mut items[row], journal, row, owner)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, value: T) {
         let row = self.items.len();
         self.items.push(value);
@@ -83,7 +89,7 @@ impl<T> Values<T> {
 
     /// Removes a row by moving the last one into its place. Returns the value unless a reader
     /// needs it, which is never so for a row that has just been marked as written.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn swap_remove(&mut self, row: usize, owner: Entity) -> Option<T> {
         let value = self.items.swap_remove(row);
         match &mut self.tracker {

@@ -17,7 +17,7 @@ impl World {
         let batch = Batch::new(&entities);
         self.store.records.activate_all(batch, columns.as_ref());
         self.store.adopt_appended(columns.as_ref(), batch);
-        self.census.note_spawned(&entities);
+        self.census.note_all_spawned(&entities);
         panic.resume();
         entities
     }

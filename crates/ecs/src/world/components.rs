@@ -11,20 +11,20 @@ impl World {
     /// is faster.
     #[inline]
     pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
-        self.store.table.get(Source::component::<T>())?.get(entity)
+        self.store.table.component::<T>()?.get(entity)
     }
 
     /// An entity's component for writing, if it is alive and has one.
     #[inline]
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
-        let column = self.store.table.position(Source::component::<T>())?;
+        let column = self.store.table.component_position::<T>()?;
         self.store.get_mut(column, entity)
     }
 
     /// Whether the entity is alive and has a `T`.
     #[inline]
     pub fn has<T: Component>(&self, entity: Entity) -> bool {
-        self.store.table.get(Source::component::<T>()).is_some_and(|column| column.rows.find(entity).is_some())
+        self.store.table.component::<T>().is_some_and(|column| column.rows.find(entity).is_some())
     }
 
     /// The components that an entity has, in order of the world's first use of each type.
@@ -78,7 +78,7 @@ impl World {
     /// Takes a component from an entity, if it is alive and has one.
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
-        let column = self.store.table.position(Source::component::<T>())?;
+        let column = self.store.table.component_position::<T>()?;
         self.store.take(column, entity)
     }
 }

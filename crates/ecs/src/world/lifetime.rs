@@ -22,7 +22,7 @@ impl World {
     #[inline]
     pub(crate) fn spawn_reserved<B: Bundle>(&mut self, entity: Entity, components: B) {
         self.store.records.activate(entity);
-        self.census.note_spawned(&[entity]);
+        self.census.note_spawned(entity);
         let columns = B::columns(&mut self.store);
         components.put(&mut self.store, columns, entity);
     }
