@@ -27,6 +27,10 @@ where
             let list = instance(host, node);
             host.tree_mut().destroy(list);
         })
+        .reparent(move |host, node, parent| {
+            let (row, list) = (instance(host, node), instance(host, parent));
+            host.tree_mut().set_parent(row, list).unwrap();
+        })
 }
 
 #[test]
@@ -71,6 +75,8 @@ enum Flaw {
     NeverWatches,
     NeverReports,
     InventsEvents,
+    ReportsAttaching,
+    ReportsPlacing,
 }
 
 /// The mock, with one flaw.
@@ -91,6 +97,9 @@ impl Host for Broken {
 
     fn place(&mut self, node: NodeId, parent: Option<NodeId>, before: Option<NodeId>) -> HostResult {
         let is_move = self.tree().instance(node).and_then(|instance| self.tree().parent(instance)).is_some();
+        if self.1 == [Flaw::ReportsAttaching, Flaw::ReportsPlacing][usize::from(is_move)] {
+            self.tree().sink().reparented(node);
+        }
         match self.1 {
             Flaw::AlwaysAppends => self.0.place(node, parent, None),
             Flaw::NeverMoves if is_move => Ok(()),
@@ -203,4 +212,18 @@ fn failed_check_says_what_it_expected() {
         "the host does not conform:\n\
          an edit reaches the world, and does not echo: the world's value: expected Some(4.0), found Some(3.0)"
     );
+}
+
+#[test]
+fn false_move_reports_fail_conformance() {
+    for flaw in [Flaw::ReportsAttaching, Flaw::ReportsPlacing] {
+        let suite = Conformance::new(move || Broken(MockHost::new(), flaw), "list", "row", SIZE, [1.0, 2.0]);
+        let verdict = suite.check().unwrap_err().to_string();
+        assert!(verdict.contains("the view's own moves are not reported"), "{flaw:?}: {verdict}");
+    }
+
+    let move_silently = |host: &mut MockHost, node, parent| host.place(node, Some(parent), None).unwrap();
+    let suite = Conformance::new(MockHost::new, "list", "row", SIZE, [1.0, 2.0]).reparent(move_silently);
+    let verdict = suite.check().unwrap_err().to_string();
+    assert!(verdict.contains("the host's own move is reported"), "{verdict}");
 }

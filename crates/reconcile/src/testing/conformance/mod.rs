@@ -1,5 +1,6 @@
 //! What every host must do, as checks that its author can run.
 
+mod moves;
 mod reports;
 mod tree;
 mod trial;
@@ -49,6 +50,7 @@ impl<H: Inspect> Conformance<H> {
             ("properties are set and cleared", Box::new(tree::properties_are_set_and_cleared)),
             ("destroyed nodes leave nothing", Box::new(tree::destroyed_nodes_leave_nothing)),
             ("a long history equals a fresh build", Box::new(tree::history_equals_fresh_build)),
+            ("the view's own moves are not reported", Box::new(moves::views_moves_are_not_reported)),
         ];
         let leaf = Template::new(child).bind(key, move |sample: &Sample| values[sample.0].clone());
         let subject =
@@ -104,6 +106,13 @@ impl<H: Inspect> Conformance<H> {
     pub fn loss(self, lose: impl Fn(&mut H, NodeId) + 'static) -> Self {
         self.check_too("a lost node is reported, and can be replaced", move |subject| {
             reports::lost_node_is_replaced(subject, &lose)
+        })
+    }
+
+    /// Checks the host's own moves too. `reparent` puts a `child` node under another `parent` node, from outside.
+    pub fn reparent(self, reparent: impl Fn(&mut H, NodeId, NodeId) + 'static) -> Self {
+        self.check_too("the host's own move is reported", move |subject| {
+            moves::hosts_move_is_reported(subject, &reparent)
         })
     }
 
