@@ -103,10 +103,11 @@ fn restore_overrules_a_local_body_that_keeps_moving() {
     view.edit(entity, VALUE, 100u32);
     snapshot.restore(&mut world).unwrap();
     view.push(&world).unwrap();
-    let next = view.property(entity, VALUE).unwrap() + 1;
-    view.edit(entity, VALUE, next);
+    assert_eq!(view.property(entity, VALUE), Some(&0));
+    // The host has been shown the restore, so what it does from here on counts.
+    view.edit(entity, VALUE, 1u32);
     view.settle(&mut world).unwrap();
-    assert!(world.get::<Unit>(entity).unwrap().0 <= 1, "{:?}", world.get::<Unit>(entity));
+    assert_eq!((world.get(entity), view.property(entity, VALUE)), (Some(&Unit(1)), Some(&1)));
 }
 
 #[test]
@@ -137,7 +138,8 @@ fn restore_overrules_a_remote_body_that_keeps_moving() {
         view.pull(&mut world).unwrap();
         view.push(&world).unwrap();
     }
-    assert!(world.get::<Unit>(entity).unwrap().0 <= 1, "{:?}", world.get::<Unit>(entity));
+    assert_eq!(world.get(entity), Some(&Unit(0)));
+    assert_eq!(server.host().tree().to_string(), "body value=0\n");
 }
 
 #[test]
@@ -249,4 +251,56 @@ fn restore_of_a_body_that_moved_and_fell_out_is_no_error() {
     view.push(&world).unwrap();
     view.settle(&mut world).unwrap();
     assert_eq!(view.tree().to_string(), "field value=0\n");
+}
+
+#[test]
+fn two_restores_keep_a_survivors_nodes() {
+    // Each reuse of the survivor's slot happens in a timeline of its own.
+    for (reuses, by_rewind) in [(0, false), (1, false), (2, false), (8, false), (1, true), (8, true)] {
+        let mut world = World::new();
+        let mut view = view_of(&mut world, [units(row().child(Template::new("cell")))]);
+        let survivor = world.spawn((Unit(1),));
+        let first = snapshot_of(&world);
+        first.restore(&mut world).unwrap();
+        view.push(&world).unwrap();
+        let node = view.node_of(survivor);
+
+        let mut tenant = survivor;
+        for _ in 0..reuses {
+            world.despawn(tenant).unwrap();
+            tenant = world.spawn((Unit(2),));
+            if by_rewind {
+                let mut checkpoints = Checkpoints::new(&mut world, &registry(), 1);
+                let checkpoint = checkpoints.save(&mut world).unwrap();
+                world.despawn(tenant).unwrap();
+                checkpoints.rewind(&mut world, checkpoint).unwrap();
+            } else {
+                snapshot_of(&world).restore(&mut world).unwrap();
+            }
+        }
+        snapshot_of(&world).restore(&mut world).unwrap();
+        first.restore(&mut world).unwrap();
+        assert_eq!(view.push(&world).unwrap().operations, 0, "{reuses} reuses, by rewind: {by_rewind}");
+        assert_eq!(view.node_of(survivor), node);
+    }
+}
+
+#[test]
+fn survivor_of_two_rewinds_is_no_stranger_to_an_older_snapshot() {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, [units(row())]);
+    let survivor = world.spawn((Unit(1),));
+    let snapshot = snapshot_of(&world);
+    snapshot.restore(&mut world).unwrap();
+    let mut checkpoints = Checkpoints::new(&mut world, &registry(), 4);
+    let early = checkpoints.save(&mut world).unwrap();
+    world.despawn(survivor).unwrap();
+    let tenant = world.spawn((Unit(2),));
+    let late = checkpoints.save(&mut world).unwrap();
+    world.despawn(tenant).unwrap();
+    [late, early].into_iter().for_each(|checkpoint| checkpoints.rewind(&mut world, checkpoint).unwrap());
+    view.push(&world).unwrap();
+    let node = view.node_of(survivor);
+    snapshot.restore(&mut world).unwrap();
+    assert_eq!((view.push(&world).unwrap().operations, view.node_of(survivor)), (0, node));
 }
