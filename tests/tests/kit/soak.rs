@@ -9,7 +9,7 @@ use crate::fixture::{CLICK, SIZE, Size, Task, task, to_do_list};
 
 const CHURN: usize = 10_000;
 /// Two generations overlap within a push, so tables take a few frames to reach their size.
-const WARM_UP_FRAMES: usize = 4;
+const WARM_UP_FRAMES: usize = 6;
 
 #[test]
 fn ten_thousand_spawns_and_despawns_a_frame_leak_nothing() {
@@ -38,9 +38,8 @@ fn ten_thousand_spawns_and_despawns_a_frame_leak_nothing() {
     let frames = seeded(2).cases;
     let growth = [(); 2].map(|()| measure_allocations(|| (0..frames).for_each(|_| frame())).bytes_current);
     println!("grew by {growth:?} bytes in two runs of {frames} frames");
-    // A hash table that fills with tombstones doubles once, late. A leak would grow in both runs, by
-    // more than a byte for each entity of one frame.
-    assert!(growth.iter().any(|&bytes| bytes < CHURN as i64), "grew by {growth:?} bytes");
+    // A leak would grow by more than a byte for each entity of one frame.
+    assert!(growth.iter().all(|&bytes| bytes < CHURN as i64), "grew by {growth:?} bytes");
 
     world.clear();
     view.push(&world).unwrap();
