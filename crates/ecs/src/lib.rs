@@ -7,6 +7,9 @@
 //! A call takes constant time, amortised, unless its documentation gives another cost.
 
 // In layers: a module imports only from those above it.
+#[cfg(feature = "__atomic_file")]
+#[doc(hidden)]
+pub mod atomic_file;
 mod cache;
 mod hash;
 mod panics;

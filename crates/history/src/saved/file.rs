@@ -1,8 +1,9 @@
 //! Saved worlds on disk.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
+
+use mirrorset_ecs::atomic_file::replace;
 
 use super::SavedWorld;
 use crate::error::DataError;
@@ -32,27 +33,4 @@ impl SavedWorld {
             cause,
         })
     }
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let existing = fs::metadata(&path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is not a regular file"));
-    }
-    if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-    }
-    // A rename is atomic only within one file system, so the draft lies beside its target.
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
-    let mut draft = tempfile::Builder::new().prefix(".saving-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    // This makes the rename itself outlast a power cut. Not every system can open a folder.
-    let _unsupported = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }

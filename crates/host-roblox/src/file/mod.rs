@@ -6,10 +6,10 @@ mod cursor;
 mod error;
 mod xml;
 
-use std::io::Write;
 use std::path::Path;
 use std::{fs, io, thread};
 
+use mirrorset_ecs::atomic_file;
 use rbx_dom_weak::WeakDom;
 
 pub use error::{FileError, FileProblem};
@@ -57,14 +57,19 @@ pub fn load(path: impl AsRef<Path>) -> Result<WeakDom, FileError> {
 }
 
 /// Writes the children of the root, in the [`Format`] of the path's extension. The file is replaced in
-/// one step, so a failure leaves it as it was.
+/// one step, so a failure or a crash leaves it whole. An existing file keeps its permissions, and a
+/// symbolic link to one is followed.
 ///
 /// # Errors
 ///
-/// If the extension is unknown, the file cannot be written, or as [`encode`].
+/// If the extension is unknown, the file cannot be written or is read-only, or as [`encode`]. Any
+/// existing file is then as it was.
 pub fn save(dom: &WeakDom, path: impl AsRef<Path>) -> Result<(), FileError> {
     let path = path.as_ref();
-    let saved = encode(dom, Format::of(path)?).and_then(|bytes| Ok(replace(path, &bytes)?));
+    let write = |bytes: Vec<u8>| {
+        if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { atomic_file::replace(path, &bytes) }
+    };
+    let saved = encode(dom, Format::of(path)?).and_then(|bytes| write(bytes).map_err(FileProblem::Io));
     saved.map_err(|problem| FileError::saving(path, problem))
 }
 
@@ -104,20 +109,4 @@ fn isolated<T: Send>(
             Err(on_panic(format!("the rbx library gave up: {}", message.unwrap_or("no reason given"))))
         })
     })
-}
-
-/// Writes beside the file, then renames. A link is followed, and permissions are kept.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
-    if let Ok(old) = fs::metadata(&path) {
-        if old.permissions().readonly() {
-            return Err(io::ErrorKind::PermissionDenied.into());
-        }
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failure| failure.error)
 }

@@ -69,6 +69,25 @@ fn a_failed_save_leaves_the_file_as_it_was() {
 }
 
 #[test]
+fn a_save_refuses_a_folder_and_a_read_only_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = |path| match save(&chain(1), path).unwrap_err().problem() {
+        FileProblem::Io(error) => error.kind(),
+        other => panic!("{other} is not the file system's"),
+    };
+    let [inner, locked] = ["folder.rbxm", "locked.rbxmx"].map(|name| folder.path().join(name));
+    fs::create_dir(&inner).unwrap();
+    assert_eq!(refusal(&inner), std::io::ErrorKind::IsADirectory);
+
+    fs::write(&locked, CART).unwrap();
+    let mut permissions = fs::metadata(&locked).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&locked, permissions).unwrap();
+    assert_eq!(refusal(&locked), std::io::ErrorKind::PermissionDenied);
+    assert_eq!(fs::read_to_string(&locked).unwrap(), CART);
+}
+
+#[test]
 fn text_stays_text_but_for_xmls_line_endings() {
     for text in ["<b>&amp;</b>", " a]]>b ", "a]]>b", "one\r\ntwo\rthree\n", "  ", "", "\u{1f680}\t\"'"] {
         for format in [Format::Xml, Format::Binary] {
