@@ -212,6 +212,18 @@ fn a_deep_tree_fits_a_small_stack() {
 }
 
 #[test]
+fn unregistered_fields_come_last_in_order_of_name_whichever_was_used_first() {
+    struct Anchor;
+    struct Zenith;
+
+    let mut world = World::new();
+    let ship = world.spawn((Zenith, Health(3), Anchor));
+    let inspection = inspect(&world, &registry(), ship).unwrap();
+    let names: Vec<_> = inspection.fields().iter().filter_map(|field| field.name.rsplit("::").next()).collect();
+    assert_eq!(names, ["health", "Anchor", "Zenith"]);
+}
+
+#[test]
 fn an_entity_prints_by_name() {
     let (mut world, registry) = (World::new(), registry());
     let fleet = named(&mut world, "fleet");
