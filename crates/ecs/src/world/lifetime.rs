@@ -37,7 +37,7 @@ impl World {
     /// # Panics
     ///
     /// If a component's `Drop` panics, the despawn is completed and the first panic then resumes.
-    #[inline]
+    #[inline(always)]
     pub fn despawn(&mut self, entity: Entity) -> Result<(), WorldError> {
         self.check_alive(entity)?;
         let mut panic = DeferredPanic::default();
