@@ -53,6 +53,8 @@ pub use query::{
     Access, AccessMode, Filtered, Has, Or, Parent, Query, QueryIter, QueryPart, ReadOnlyTerm, SliceTerm, Term, With,
     Without,
 };
+#[doc(hidden)]
+pub use reader::Touched;
 pub use reader::{Change, ChangeReader, Diff, DiffReader, SourceReader};
 pub use registry::{Registration, Registry, RegistryError};
 pub use relation::{ChildOf, Hierarchy, OnDespawn, Relation};

@@ -7,51 +7,42 @@
 #![forbid(unsafe_code)]
 
 // In layers: a module imports only from those above it.
-mod ahead;
-mod per_row;
-mod row_set;
-mod sort;
+mod collections;
 mod text;
 
 mod host;
-
 mod outcome;
+mod plan;
 
-mod courier;
+mod tree;
 
-mod stage;
+mod graph;
 
-mod departed;
+mod select;
+mod sender;
 
-mod context;
-mod watch;
+mod bind;
+mod commit;
 
-mod input;
+mod pull;
 
-mod binding;
+mod engine;
 
-mod shape;
-
-mod template;
-
-mod rule;
-
-mod view;
+mod api;
 
 pub mod mock;
 pub mod remote;
 pub mod testing;
 
+pub use api::{Rule, Template, TotalOrder, View};
 #[cfg(feature = "transform")]
-pub use binding::TransformPart;
-pub use binding::{Conflict, IntoVerdict, NodeRef, Verdict};
-pub use context::Context;
+pub use bind::TransformPart;
+pub use bind::{Conflict, IntoVerdict, NodeRef, Verdict};
+pub use graph::{Count, Exiting, Input, Item, Link, Res, Via};
 pub use host::{
     Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, IntoValue, Listen, NodeId,
     NodeMap, NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
 };
-pub use input::{Count, Exiting, Input, Item, Link, Res, Via};
 pub use outcome::{Activity, CloseError, Fault, Problem, ViewError};
-pub use rule::{Exit, Lost, Rule, TotalOrder};
-pub use template::Template;
-pub use view::View;
+pub use pull::{Context, Lost};
+pub use select::Exit;

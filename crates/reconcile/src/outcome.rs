@@ -1,5 +1,6 @@
 //! What a pull or push did, and what went wrong in it.
 
+use std::any::Any;
 use std::error::Error;
 use std::fmt;
 use std::ops::AddAssign;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 
 use mirrorset_ecs::{Entity, Rejected, WorldError};
 
+use crate::collections::OrderedSet;
 use crate::host::HostError;
 
 /// How much work a pull, push or settle did.
@@ -100,6 +102,8 @@ pub enum Problem {
     RelationCycle,
     /// A rule takes its order from a relation, and from a sort key or window too.
     TwoOrders,
+    /// This query term or input is read as if it were a component or resource, which no world can have.
+    NotData(String),
 }
 
 impl From<Problem> for Fault {
@@ -165,6 +169,11 @@ impl fmt::Display for Problem {
             ),
             Self::ContainerCycle(name) => write!(f, "the container {name:?} is inside itself"),
             Self::RelationCycle => f.write_str("its relations put it inside itself; it is not shown until one changes"),
+            Self::NotData(marker) => write!(
+                f,
+                "`{marker}` is read as a component or resource, but is an input itself; name it as the input of a call \
+                 such as `bind_query`, without `&`"
+            ),
             Self::TwoOrders => f.write_str("a nested rule takes its order from the relation; drop the sort or window"),
         }
     }
@@ -206,6 +215,33 @@ impl fmt::Debug for ViewError {
 }
 
 impl Error for ViewError {}
+
+/// The account of the call in progress.
+#[derive(Default)]
+pub(crate) struct Log {
+    pub(crate) activity: Activity,
+    pub(crate) faults: Vec<Fault>,
+    /// The bindings and handlers that have changed the world, while a settle wants to know.
+    pub(crate) writers: Option<OrderedSet<String>>,
+}
+
+impl Log {
+    /// Ends the call with a panic. Its faults are left for the next call to report.
+    #[cold]
+    pub(crate) fn abandon(&mut self, panic: Box<dyn Any + Send>) -> ! {
+        (self.activity, self.writers) = Default::default();
+        std::panic::resume_unwind(panic)
+    }
+
+    #[inline]
+    pub(crate) fn close(&mut self) -> Result<Activity, ViewError> {
+        let activity = std::mem::take(&mut self.activity);
+        if self.faults.is_empty() {
+            return Ok(activity);
+        }
+        Err(ViewError { faults: std::mem::take(&mut self.faults), activity })
+    }
+}
 
 /// A host that would not destroy all its nodes when its view was [closed](crate::View::close).
 pub struct CloseError<H> {

@@ -7,6 +7,9 @@ use super::{ChangeKind, Owners, Record, Standing};
 use crate::cache::prefetch;
 use crate::entity::Entity;
 
+/// A reader that is asked to free its memory keeps this many removals or spans, so that ordinary frames allocate nothing.
+const KEPT_CAPACITY: usize = 4096;
+
 /// The result of one read without old values. A reader keeps it, to reuse its memory.
 #[derive(Debug, Default)]
 pub(crate) struct Unread {
@@ -19,6 +22,38 @@ impl Unread {
     pub(super) fn clear(&mut self) {
         self.removed.clear();
         self.spans.clear();
+    }
+
+    /// Frees the memory of an unusually large read.
+    #[inline]
+    pub(crate) fn release(&mut self) {
+        if self.removed.capacity().max(self.spans.capacity()) > KEPT_CAPACITY {
+            *self = Self::default();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.removed.is_empty() && self.spans.iter().all(|span| span.dirty == 0)
+    }
+
+    #[inline]
+    pub(crate) fn removed(&self) -> &[Entity] {
+        &self.removed
+    }
+
+    /// Visits the owner of each row that was added, or with `WRITTEN` of each that was written too.
+    #[inline]
+    pub(crate) fn for_each_owner<const WRITTEN: bool>(&self, owners: Owners<'_>, mut visit: impl FnMut(Entity)) {
+        for &span in &self.spans {
+            let dirty = if WRITTEN { span.dirty } else { span.added };
+            match owners {
+                Owners::Column(rows) if dirty == u64::MAX => {
+                    rows.owners()[span.word * WORD_ROWS..][..WORD_ROWS].iter().for_each(|&owner| visit(owner));
+                }
+                owners => Span { dirty, ..span }.for_each(|(row, _)| visit(owners.at(row))),
+            }
+        }
     }
 
     /// Adds the net change since a record was made.

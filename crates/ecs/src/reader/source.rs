@@ -11,7 +11,7 @@ use crate::world::World;
 #[derive(Debug)]
 pub struct SourceReader {
     pub(super) position: Position,
-    unread: Unread,
+    pub(super) unread: Unread,
 }
 
 impl World {

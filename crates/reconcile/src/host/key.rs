@@ -2,6 +2,8 @@ use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::is_unchanged;
+
 /// Plain data that passes between a view and a host: a kind, key, value or payload.
 ///
 /// Its `Debug` form is what snapshots and errors show.
@@ -14,6 +16,8 @@ pub trait Data: Clone + PartialEq + fmt::Debug + Send + 'static {}
 impl<T: Clone + PartialEq + fmt::Debug + Send + 'static> Data for T {}
 
 /// Whether two values are equal, lane by lane, where NaN equals NaN.
+///
+/// Two values that both hold a NaN are compared by their `Debug` forms, so those must show all that matters.
 #[inline]
 #[expect(clippy::eq_op, reason = "a value differs from itself exactly when it holds a NaN")]
 pub fn same<T: PartialEq + fmt::Debug>(a: &T, b: &T) -> bool {
@@ -46,10 +50,13 @@ pub trait Property: Data {
     /// What the property holds.
     type Value: Data;
 
-    /// Whether a host that holds one value need not be sent the other. By default, [`same`].
+    /// Whether a host that holds one value need not be sent the other.
+    ///
+    /// By default that is `==`, but floats, glam's types, `Transform` and `Pose` compare lane by lane, with NaN equal
+    /// to NaN. For another type that may hold a NaN, [`same`] spares the needless writes.
     #[inline]
     fn same(&self, a: &Self::Value, b: &Self::Value) -> bool {
-        same(a, b)
+        is_unchanged(a, b)
     }
 
     /// Whether this property is a node's name, which printed trees and paths then use.

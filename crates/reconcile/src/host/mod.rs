@@ -1,5 +1,6 @@
 //! What a host implements, and what it tells a view.
 
+mod compare;
 mod error;
 mod inspect;
 mod key;
@@ -10,6 +11,7 @@ mod traits;
 mod tree;
 mod value;
 
+pub(crate) use compare::is_unchanged;
 pub use error::{HostError, HostResult};
 pub(crate) use inspect::{Described, exact};
 pub use inspect::{Description, Inspect};

@@ -9,6 +9,9 @@ pub struct NodeId {
 }
 
 impl NodeId {
+    /// The host's root, within the engine. A host knows it as a parent of `None`.
+    pub(crate) const HOST: Self = Self { index: 0, generation: NonZeroU32::MIN };
+
     /// A small number, above zero, that no other living node of the view has. Later nodes reuse it.
     #[inline]
     pub fn index(self) -> u32 {
@@ -31,7 +34,20 @@ impl NodeId {
         Some(Self { generation: self.generation.checked_add(1)?, ..self })
     }
 
-    pub(super) fn from_parts(index: u32, generation: NonZeroU32) -> Self {
+    /// The id that lies this far on in the same instance.
+    #[inline]
+    pub(crate) fn offset(self, parts: u32) -> Self {
+        Self { index: self.index + parts, ..self }
+    }
+
+    /// What a host calls this node when it is a parent.
+    #[inline]
+    pub(crate) fn as_parent(self) -> Option<Self> {
+        (self.index != Self::HOST.index).then_some(self)
+    }
+
+    #[inline]
+    pub(crate) fn from_parts(index: u32, generation: NonZeroU32) -> Self {
         Self { index, generation }
     }
 }

@@ -2,10 +2,10 @@ use std::fmt;
 
 use mirrorset_ecs::Entity;
 
+use crate::api::View;
 use crate::host::{Data, Event, IntoValue, Property};
 use crate::mock::{Instance, MockTree, Mocked};
 use crate::text::stable;
-use crate::view::View;
 
 /// How many lines of the tree a failed lookup prints.
 const NEARBY_LINES: usize = 40;

@@ -6,9 +6,10 @@ use std::fmt;
 
 use mirrorset_ecs::{Entity, World};
 
+use crate::api::View;
 use crate::host::{ChildOrder, Described, Inspect, NodeId, exact};
-use crate::stage::{Origin, Presence, SpotRole};
-use crate::view::View;
+use crate::plan::{Part, PlanId, Role, SiteKind};
+use crate::tree::{InstanceId, Life, Order, Position, SiteId};
 
 /// How a view differs from a fresh build, or a host from what it should do.
 #[derive(Clone, PartialEq, Eq)]
@@ -70,9 +71,9 @@ pub(super) fn compare_with_fresh<H: Inspect>(
     view.settle(world).map_err(|error| Mismatch(format!("the view does not settle: {error}")))?;
     let mut rebuilt = View::new(world, fresh);
     let failed = |error| Mismatch(format!("a fresh build fails: {error}"));
-    for (position, rule) in view.engine.rules.iter().enumerate() {
+    for (position, rule) in view.rules.iter().enumerate() {
         rebuilt.add(world, rule.clone()).map_err(failed)?;
-        rebuilt.engine.members[position].losses.benched.clone_from(&view.engine.members[position].losses.benched);
+        rebuilt.engine.selection.rules[position].losses.clone_from(&view.engine.selection.rules[position].losses);
     }
     rebuilt.push(world).map_err(failed)?;
     step(view.host_mut());
@@ -90,7 +91,7 @@ pub(super) fn compare_with_fresh<H: Inspect>(
     }
     let moved: HashSet<&Identity> = view.reparented().filter_map(|node| kept.identities.get(&node)).collect();
     for identity in std::iter::once(None).chain(kept.nodes.keys().map(Some)) {
-        let drafts = identity.into_iter().flat_map(|identity| view.draft_keys(kept.nodes[identity].1));
+        let drafts = identity.into_iter().flat_map(|identity| view.engine.bindings.drafts(kept.nodes[identity].1));
         let drafts: Vec<String> = drafts.map(exact).collect();
         let (has, wants) = (kept.facts(identity, &drafts, &moved), built.facts(identity, &drafts, &moved));
         if let Some(position) =
@@ -115,11 +116,11 @@ pub(super) fn compare_with_fresh<H: Inspect>(
 /// What a node is for, in terms that two views with the same rules share.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Identity {
-    block: u32,
-    entity: Entity,
-    /// Its position in each list or branch that it is in.
-    positions: Vec<u32>,
-    part: u32,
+    plan: PlanId,
+    entity: Option<Entity>,
+    /// Its position in each keyed list that it is in.
+    positions: Vec<usize>,
+    part: Part,
 }
 
 #[derive(PartialEq)]
@@ -145,35 +146,25 @@ impl Fact<'_> {
 /// The live nodes of one of the two views.
 struct Side<'a, H: Inspect> {
     view: &'a View<H>,
-    nodes: BTreeMap<Identity, (NodeId, Origin)>,
+    nodes: BTreeMap<Identity, (NodeId, Position)>,
     identities: HashMap<NodeId, Identity>,
 }
 
 impl<'a, H: Inspect> Side<'a, H> {
     fn new(view: &'a View<H>) -> Self {
-        let stage = &view.engine.stage;
-        let mut positions = vec![0; stage.wanted.len() as usize];
-        for group in 0..stage.wanted.len() {
-            (0..)
-                .zip(stage.wanted.links().children(group))
-                .for_each(|(position, spot)| positions[spot as usize] = position);
-        }
-        let live = view.nodes().filter(|(_, origin)| stage.row(origin.row()).presence == Presence::Live);
-        let nodes: BTreeMap<_, _> = live
-            .map(|(node, origin)| {
-                let nested = stage.lineage(origin.row()).filter(|row| stage.blocks[row.block].role.owner().is_some());
-                let positions = nested.map(|row| positions[stage.spot(row, 0) as usize]).collect();
-                (
-                    Identity {
-                        block: origin.block,
-                        entity: stage.row(origin.row()).entity,
-                        positions,
-                        part: origin.part,
-                    },
-                    (node, origin),
-                )
-            })
-            .collect();
+        let tree = &view.engine.tree;
+        let lists =
+            tree.plans().filter(|&plan| tree[plan].plan.role == Role::Item).filter_map(|plan| tree[plan].plan.owner);
+        let lists = lists.flat_map(|list| tree.instances_of(list.plan).map(move |owner| owner.site(list.index)));
+        let positions: HashMap<InstanceId, usize> = lists.flat_map(|list| tree.members(list).zip(0..)).collect();
+        let identify = |Position { instance, part }| Identity {
+            plan: instance.plan,
+            entity: tree[instance].entity,
+            positions: tree.owners(instance).filter_map(|owner| positions.get(&owner).copied()).collect(),
+            part,
+        };
+        let live = tree.nodes().filter(|(_, at)| tree[at.instance].life == Life::Live);
+        let nodes: BTreeMap<_, _> = live.map(|(node, at)| (identify(at), (node, at))).collect();
         let identities = nodes.iter().map(|(identity, &(node, _))| (node, identity.clone())).collect();
         Self { view, nodes, identities }
     }
@@ -194,7 +185,7 @@ impl<'a, H: Inspect> Side<'a, H> {
         let children = host
             .children(node)
             .into_iter()
-            .filter_map(|child| Some((self.heap_of(child), self.identities.get(&child)?)));
+            .filter_map(|child| Some((self.unsorted_group(child), self.identities.get(&child)?)));
         let mut children: Vec<_> = children.filter(|(_, identity)| !moved.contains(identity)).collect();
         let unordered = host.child_order() == ChildOrder::Unordered;
         for set in children.chunk_by_mut(|a, b| unordered || a.0.is_some() && a.0 == b.0) {
@@ -205,20 +196,16 @@ impl<'a, H: Inspect> Side<'a, H> {
     }
 
     /// The group that a node is in, if its order there is only that of mounting.
-    fn heap_of(&self, node: NodeId) -> Option<u32> {
-        let stage = &self.view.engine.stage;
-        stage
-            .wanted
-            .links()
-            .parent(stage.nodes.spot_of(node)?)
-            .filter(|&group| stage.wanted.role(group) == SpotRole::Heap)
+    fn unsorted_group(&self, node: NodeId) -> Option<SiteId> {
+        let tree = &self.view.engine.tree;
+        let site = tree.site_of(Order::Wanted, tree.locate(node).filter(|at| at.part == Part::ROOT)?.instance)?;
+        matches!(tree.site_plan(site.in_plan()).kind, SiteKind::Group { is_sorted: false, .. }).then_some(site)
     }
 
     fn name(&self, identity: &Identity) -> String {
-        let subject = self.view.engine.stage.subject(identity.block as usize, identity.part, identity.entity);
-        let owner =
-            if identity.entity == Entity::DANGLING { String::new() } else { format!(" of entity {}", identity.entity) };
-        format!("the node {}{owner} in rule {:?}", subject.node, subject.rule_name)
+        let plan = &self.view.engine.tree[identity.plan].plan;
+        let owner = identity.entity.map(|entity| format!(" of entity {entity}")).unwrap_or_default();
+        format!("the node {}{owner} in rule {:?}", plan.part(identity.part).description, plan.rule_name)
     }
 
     fn show(&self, fact: &Fact<'_>) -> String {

@@ -2,13 +2,13 @@ use std::fmt;
 
 use super::outline::Outline;
 use super::{Operation, OperationKind, Patch};
+use crate::api::View;
 use crate::host::{
     AnyData, Cause, ChildOrder, Description, Event, Get, Host, HostResult, Inspect, Listen, NodeId, Property, PushId,
     Set, Sink,
 };
 use crate::mock::{MockTree, Mocked, kind_step};
 use crate::text::{kind_label, stable};
-use crate::view::View;
 
 /// Wraps any host, and records what a view sends it.
 ///

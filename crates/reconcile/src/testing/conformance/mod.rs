@@ -10,8 +10,8 @@ use std::fmt;
 use trial::{Outcome, Sample, Subject};
 
 use super::Mismatch;
+use crate::api::Template;
 use crate::host::{Event, Get, Inspect, Listen, NodeId, Property, Set};
-use crate::template::Template;
 
 type Check<H> = Box<dyn Fn(&Subject<H>) -> Outcome>;
 

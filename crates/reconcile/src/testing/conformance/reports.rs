@@ -6,8 +6,8 @@ use std::rc::Rc;
 use mirrorset_ecs::Entity;
 
 use super::trial::{Outcome, Sample, Subject, Trial, expect};
+use crate::api::Template;
 use crate::host::{Event, Get, Inspect, Listen, NodeId, Property};
-use crate::template::Template;
 
 /// The entities whose handlers have run.
 #[derive(Clone, Default)]

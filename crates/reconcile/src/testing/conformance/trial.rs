@@ -4,10 +4,10 @@ use std::fmt;
 
 use mirrorset_ecs::{ChildOf, Entity, With, World};
 
+use crate::api::Rule;
+use crate::api::Template;
+use crate::api::View;
 use crate::host::{ChildOrder, Description, Inspect, NodeId};
-use crate::rule::Rule;
-use crate::template::Template;
-use crate::view::View;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 pub(super) type Outcome = Fallible<()>;

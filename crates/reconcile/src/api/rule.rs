@@ -1,0 +1,183 @@
+//! Rules: which entities a template is mounted for, where, and in what order.
+
+use std::any::type_name;
+use std::fmt;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mirrorset_ecs::{Component, Entity, ReadOnlyTerm, Relation, Source, World};
+
+use super::Template;
+use crate::graph::{Filter, Input, dependencies_of};
+use crate::host::Host;
+use crate::pull::{LossPolicy, Lost};
+use crate::select::{Criteria, Exit, Nesting, SlotKey, reading};
+use crate::text::short_type_name;
+
+/// Mounts a template for each entity that matches a filter.
+///
+/// ```
+/// use std::cmp::Reverse;
+///
+/// use mirrorset_ecs::With;
+/// use mirrorset_reconcile::mock::MockHost;
+/// use mirrorset_reconcile::{Rule, Template};
+///
+/// struct Score(u32);
+///
+/// let top_ten: Rule<MockHost> = Rule::new::<With<Score>>(Template::new("row"))
+///     .filter(|score: &Score| score.0 > 0)
+///     .sort(|score: &Score| Reverse(score.0))
+///     .window(0..10);
+/// ```
+#[must_use = "a rule does nothing until it is added to a view"]
+pub struct Rule<H: Host> {
+    pub(crate) name: Arc<str>,
+    pub(crate) template: Template<H>,
+    pub(crate) criteria: Criteria,
+    pub(crate) loss_policy: LossPolicy,
+    /// Its one key is the order of ids, which a window falls back on.
+    is_ordered_by_id: bool,
+}
+
+impl<H: Host> Rule<H> {
+    /// A rule for the entities that match the query `F`. Their nodes go under the host's root, in the
+    /// order of mounting, and by entity id within one push.
+    pub fn new<F: ReadOnlyTerm + 'static>(template: Template<H>) -> Self {
+        Self::of(&short_type_name(type_name::<F>()), Some(Filter::of::<F>()), template)
+    }
+
+    /// A rule that mounts its template once, for no entity: the frame of a UI, which reads resources
+    /// and counts, and holds containers.
+    pub fn once(template: Template<H>) -> Self {
+        Self::of("once", None, template)
+    }
+
+    /// What errors and recorded causes call this rule. By default, its filter.
+    pub fn named(mut self, name: &str) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Keeps only the entities whose component passes a test.
+    pub fn filter<T: Component>(self, test: impl Fn(&T) -> bool + 'static) -> Self {
+        self.filter_query::<&T>(test)
+    }
+
+    /// Keeps only the entities whose [`Input`] is there and passes a test.
+    pub fn filter_query<I: Input>(mut self, test: impl Fn(I::Value<'_>) -> bool + 'static) -> Self {
+        I::depend(&mut self.criteria.dependencies, false);
+        self.criteria.tests.push(reading::<I, _>(test));
+        self
+    }
+
+    /// Orders the nodes by a key, least first, with ties by entity id. An entity without the component
+    /// is not shown. One changed key costs O(log n) and at most one move.
+    ///
+    /// Given twice, the later key leads and the earlier breaks its ties, as with two stable sorts. An entity that
+    /// lacks only the earlier one comes last among its ties.
+    pub fn sort<T: Component, K: Ord + Clone + 'static>(self, key_of: impl Fn(&T) -> K + 'static) -> Self {
+        self.sort_query::<&T, K>(key_of)
+    }
+
+    /// As [`Rule::sort`], by any [`Input`].
+    pub fn sort_query<I: Input, K: Ord + Clone + 'static>(
+        mut self,
+        key_of: impl Fn(I::Value<'_>) -> K + 'static,
+    ) -> Self {
+        I::depend(&mut self.criteria.dependencies, false);
+        if std::mem::take(&mut self.is_ordered_by_id) {
+            self.criteria.keys.clear();
+        }
+        self.criteria.keys.push(Rc::new(reading::<I, K>(key_of)));
+        self
+    }
+
+    /// Shows only these positions of the sorted entities, or of the entities by id if there is no key.
+    pub fn window(self, positions: Range<usize>) -> Self {
+        self.window_query::<Option<Entity>>(move |_| positions.clone())
+    }
+
+    /// As [`Rule::window`], for positions that come from resources or counts. While the input is
+    /// missing nothing is shown. Scrolling costs the distance scrolled.
+    pub fn window_query<I: Input>(mut self, positions: impl Fn(I::Value<'_>) -> Range<usize> + 'static) -> Self {
+        self.criteria.window = Some((reading::<I, _>(positions), dependencies_of::<I>()));
+        if self.criteria.is_sorted() {
+            return self;
+        }
+        Self { is_ordered_by_id: true, ..self.sort_query::<Option<Entity>, ()>(|_| ()) }
+    }
+
+    /// Puts the nodes in a named [container](Template::container), and not under the host's root.
+    pub fn inside(mut self, container: &'static str) -> Self {
+        self.criteria.container = Some(container);
+        self
+    }
+
+    /// Mirrors the relation `R`: each entity's node goes in its parent's [slot](Template::slot), in
+    /// sibling order, and keeps its identity when it moves. If the parent has no node with such a
+    /// slot, it goes where it would without this.
+    ///
+    /// Unless the template has the slot, it gets one after the children of its root.
+    pub fn nested<R: Relation>(self) -> Self {
+        self.nested_in::<R>("")
+    }
+
+    /// As [`Rule::nested`], into a [named slot](Template::named_slot).
+    pub fn nested_in<R: Relation>(mut self, name: &'static str) -> Self {
+        self.criteria.nesting = Some(Nesting {
+            key: SlotKey { relation: Source::relation::<R>(), name },
+            hierarchy: World::hierarchy::<R>,
+        });
+        self
+    }
+
+    /// What to do when the host loses one of an entity's nodes. By default, [`Lost::Remount`].
+    pub fn on_lost(mut self, policy: Lost) -> Self {
+        self.loss_policy.on_lost = policy;
+        self
+    }
+
+    /// How many times in a row to remount an entity whose new nodes are lost within 8 pushes. After
+    /// that the view reports it, and leaves it unmounted. By default, 3.
+    pub fn remount_limit(mut self, limit: u32) -> Self {
+        self.loss_policy.remount_limit = limit;
+        self
+    }
+
+    /// Lets nodes outlive their entity's match, to fade out. Their bindings stand still, but for those
+    /// that read [`Exiting`](crate::Exiting). An entity that matches again, and was not despawned,
+    /// keeps its nodes.
+    pub fn exit(mut self, exit: Exit) -> Self {
+        self.criteria.exit = exit;
+        self
+    }
+
+    /// Lets an id that a restore has issued again keep its nodes, as rollback wants: the replay
+    /// spawns the same entities. Otherwise such an id is a stranger, and gets new ones.
+    pub fn keep_reissued_ids(mut self) -> Self {
+        self.criteria.keeps_reissued_ids = true;
+        self
+    }
+
+    fn of(name: &str, filter: Option<Filter>, template: Template<H>) -> Self {
+        let mut criteria = Criteria { filter, ..Criteria::default() };
+        filter.into_iter().for_each(|filter| criteria.dependencies.add_filter(filter));
+        let loss_policy = LossPolicy { on_lost: Lost::default(), remount_limit: 3 };
+        Self { name: name.into(), template, criteria, loss_policy, is_ordered_by_id: false }
+    }
+}
+
+impl<H: Host> Clone for Rule<H> {
+    fn clone(&self) -> Self {
+        let (name, template) = (self.name.clone(), self.template.clone());
+        Self { name, template, criteria: self.criteria.clone(), loss_policy: self.loss_policy.clone(), ..*self }
+    }
+}
+
+impl<H: Host> fmt::Debug for Rule<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rule").field("name", &self.name).field("template", &self.template).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,142 @@
+//! Templates: what an entity's nodes are, as a value.
+
+mod properties;
+mod structure;
+mod two_way;
+
+use std::any::TypeId;
+use std::fmt;
+use std::rc::Rc;
+
+use crate::bind::{BindingRecipe, listener};
+use crate::graph::Input;
+use crate::host::{AnyData, Event, Host, Listen};
+use crate::pull::{Context, Handler};
+use crate::select::{self, ShapeRecipe, SlotKey};
+
+pub(crate) enum Kind<K> {
+    Fixed(K),
+    Bound(Rc<ShapeRecipe<K>>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Branch,
+    /// A keyed list of this type of item.
+    List(TypeId),
+    /// A portal into this container.
+    Portal(&'static str),
+}
+
+pub(crate) enum Child<H: Host> {
+    Node(Template<H>),
+    /// A template with a plan of its own, whose instances a shape mounts.
+    Owned {
+        shape: Rc<ShapeRecipe<H::Kind>>,
+        place: Place,
+        template: Template<H>,
+    },
+    Slot(SlotKey),
+    Container {
+        name: &'static str,
+        stacks: bool,
+    },
+}
+
+/// A node with its properties, handlers and children, for hosts of type `H`.
+///
+/// A template is a plain value: functions can take and return it, and it is cheap to clone. A later
+/// binding of a key replaces an earlier one, so a caller can restyle what a function returns.
+///
+/// ```
+/// use mirrorset_reconcile::mock::MockHost;
+/// use mirrorset_reconcile::{Prop, Signal, Template};
+///
+/// const TEXT: Prop<String> = Prop::new("text");
+/// const CLICK: Signal<()> = Signal::new("click");
+///
+/// struct Task(String);
+///
+/// fn button(text: &str) -> Template<MockHost> {
+///     Template::new("button").set(TEXT, text)
+/// }
+///
+/// let row = Template::new("row")
+///     .bind(TEXT, |task: &Task| task.0.clone())
+///     .child(button("Delete").on(CLICK, |cx, ()| cx.despawn()));
+/// ```
+#[must_use = "a template does nothing until a rule with it is added to a view"]
+pub struct Template<H: Host> {
+    pub(crate) kind: Rc<Kind<H::Kind>>,
+    pub(crate) label: Option<&'static str>,
+    pub(crate) bindings: Vec<Rc<BindingRecipe<H>>>,
+    pub(crate) handlers: Vec<Rc<Handler>>,
+    pub(crate) children: Vec<Rc<Child<H>>>,
+}
+
+impl<H: Host> Template<H> {
+    /// A node of a fixed kind.
+    pub fn new(kind: H::Kind) -> Self {
+        Self::of(Kind::Fixed(kind))
+    }
+
+    /// A node whose kind comes from an [`Input`]. When the kind changes the node is replaced; its
+    /// children keep theirs. While the input is missing, neither it nor they are shown.
+    pub fn with_kind<I: Input>(kind_of: impl Fn(I::Value<'_>) -> H::Kind + 'static) -> Self {
+        Self::of(Kind::Bound(Rc::new(select::kind::<_, I>(kind_of))))
+    }
+
+    /// Names this node for a [`NodeRef`](crate::NodeRef).
+    pub fn label(self, label: &'static str) -> Self {
+        Self { label: Some(label), ..self }
+    }
+
+    /// Runs `handler` at the next pull for each such event on this node. Several handlers of one
+    /// event run in the order declared.
+    pub fn on<E: Event>(mut self, event: E, handler: impl Fn(&mut Context<'_>, &E::Payload) + 'static) -> Self
+    where
+        H: Listen<E>,
+    {
+        let run = move |context: &mut Context<'_>, payload: &dyn AnyData| {
+            handler(context, payload.downcast().expect("a sink takes only the event's own payload"));
+        };
+        self.handlers.push(Rc::new(Handler { key: event.boxed(), run: Box::new(run) }));
+        self.with_binding(listener(event))
+    }
+
+    fn of(kind: Kind<H::Kind>) -> Self {
+        Self { kind: Rc::new(kind), label: None, bindings: Vec::new(), handlers: Vec::new(), children: Vec::new() }
+    }
+
+    /// Two bindings of one key would overwrite each other in an order that depends on history.
+    pub(crate) fn with_binding(mut self, binding: BindingRecipe<H>) -> Self {
+        if let Some(key) = &binding.key {
+            self.bindings.retain(|earlier| !earlier.key.as_ref().is_some_and(|earlier| earlier.equals(&**key)));
+        }
+        self.bindings.push(Rc::new(binding));
+        self
+    }
+}
+
+impl<H: Host> Clone for Template<H> {
+    fn clone(&self) -> Self {
+        let Self { kind, label, bindings, handlers, children } = self;
+        Self {
+            kind: kind.clone(),
+            label: *label,
+            bindings: bindings.clone(),
+            handlers: handlers.clone(),
+            children: children.clone(),
+        }
+    }
+}
+
+impl<H: Host> fmt::Debug for Template<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut template = f.debug_struct("Template");
+        if let Kind::Fixed(kind) = &*self.kind {
+            template.field("kind", kind);
+        }
+        template.field("bindings", &self.bindings.len()).field("children", &self.children.len()).finish_non_exhaustive()
+    }
+}

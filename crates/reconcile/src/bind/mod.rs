@@ -1,0 +1,143 @@
+//! Everything that a template says about its nodes' properties and listeners.
+
+mod baselines;
+mod fixed;
+mod one_way;
+mod pass;
+mod policy;
+mod property_set;
+mod reference;
+mod set;
+#[cfg(feature = "transform")]
+mod transform;
+mod two_way;
+#[cfg(feature = "transform")]
+mod world_reports;
+#[cfg(feature = "transform")]
+mod world_space;
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+pub(crate) use fixed::{constant, listener};
+use mirrorset_ecs::{Entity, World};
+pub(crate) use one_way::one_way;
+use pass::{Pass, Writer};
+pub use policy::{Conflict, IntoVerdict, Verdict};
+pub(crate) use property_set::property_set;
+pub use reference::NodeRef;
+pub(crate) use reference::{reference, reference_set};
+pub(crate) use set::Bindings;
+#[cfg(feature = "transform")]
+pub use transform::TransformPart;
+pub(crate) use two_way::{Accessors, two_way};
+#[cfg(feature = "transform")]
+pub(crate) use world_space::world_space;
+
+use crate::collections::{Row, RowSet};
+use crate::graph::Dependencies;
+use crate::host::{AnyData, Host, PushId};
+use crate::outcome::Log;
+use crate::tree::{Position, Tree};
+
+/// One binding of one part of a plan, with what it last sent for each row.
+pub(crate) trait Binding<H: Host> {
+    /// Brings the host up to date for the rows that are due: one dynamic call for the whole batch.
+    fn update(&mut self, pass: Pass<'_, H>);
+
+    /// These rows' nodes are gone. The next ones start from the host's defaults.
+    fn forget(&mut self, rows: &[Row]);
+
+    /// Frees what it keeps for all but the first rows.
+    fn trim(&mut self, _rows: usize) {}
+
+    /// Whether it takes the host's changes to this property.
+    fn hears(&self, _key: &dyn AnyData) -> bool {
+        false
+    }
+
+    /// Hears of a property of its node, which need not be its own.
+    fn receive(&mut self, _reading: Reading<'_>, _at: Position, _inbound: &mut Inbound<'_>) {}
+
+    /// A place for its reports to wait, if they cannot be written one by one. A view keeps the first.
+    fn deferral(&self) -> Option<Box<dyn Deferral>> {
+        None
+    }
+
+    /// Comes after [`Deferral::settle`].
+    fn finish_pull(&mut self, _inbound: &mut Inbound<'_>) {}
+
+    /// The key, if the host shows an edit of this row that the world does not hold as it stands.
+    fn draft(&self, _row: Row) -> Option<&dyn Debug> {
+        None
+    }
+
+    /// Makes the next visit to the row write the world's value, whatever the host is thought to hold.
+    fn overrule(&mut self, _row: Row) {}
+}
+
+/// Holds back the reports of all a view's bindings that can be written only once a pull has heard everything.
+pub(crate) trait Deferral: Any {
+    fn begin_pull(&mut self);
+
+    /// Comes before the bindings hear any report about an entity, deferred or not.
+    fn before_report(&mut self, world: &World, entity: Entity);
+
+    fn after_report(&mut self, world: &World, entity: Entity);
+
+    /// Writes what was held back.
+    fn settle(&mut self, world: &mut World);
+}
+
+/// A value that a host reported.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    pub(crate) key: &'a dyn AnyData,
+    pub(crate) value: &'a dyn AnyData,
+    /// It is what the host stored for our write, and no change of its own.
+    pub(crate) is_echo: bool,
+    /// The host made it before it was shown a restore, which overrules it.
+    pub(crate) is_outdated: bool,
+    pub(crate) as_of: Option<PushId>,
+}
+
+/// What a binding may use during a pull.
+pub(crate) struct Inbound<'a> {
+    world: &'a mut World,
+    tree: &'a Tree,
+    log: &'a mut Log,
+    /// The rows that the binding visits at the next push.
+    due: &'a mut RowSet,
+    #[cfg_attr(not(feature = "transform"), expect(dead_code, reason = "only bindings in world space defer"))]
+    deferral: Option<&'a mut dyn Deferral>,
+}
+
+impl Inbound<'_> {
+    #[inline]
+    fn note_write_back(&mut self, at: Position, key: &dyn Debug) {
+        self.log.activity.write_backs += 1;
+        self.tree.note_writer(self.log, at, "the binding of", key);
+    }
+}
+
+/// A binding as a template holds it: a way to make one for each view.
+pub(crate) struct BindingRecipe<H: Host> {
+    /// The property or event that it owns, if it is just one.
+    pub(crate) key: Option<Box<dyn AnyData>>,
+    pub(crate) dependencies: Dependencies,
+    build: Box<dyn Fn() -> Box<dyn Binding<H>>>,
+}
+
+impl<H: Host> BindingRecipe<H> {
+    /// `build` is given the shared, unchanging half of the binding.
+    fn new<S: 'static, B: Binding<H> + 'static>(
+        key: Option<&dyn AnyData>,
+        dependencies: Dependencies,
+        shared: S,
+        build: impl Fn(Rc<S>) -> B + 'static,
+    ) -> Self {
+        let shared = Rc::new(shared);
+        Self { key: key.map(AnyData::boxed), dependencies, build: Box::new(move || Box::new(build(shared.clone()))) }
+    }
+}

@@ -1,0 +1,131 @@
+//! Brings the host's nodes after the tree, with the fewest calls. It runs none of the user's closures.
+//!
+//! Whatever the host refuses stays in the tree's [`Work`](crate::tree::Work), and so is tried again at the next push.
+
+mod ancestors;
+mod create;
+mod destroy;
+mod moves;
+mod place;
+mod reorder;
+mod subsequence;
+mod visibility;
+
+pub(crate) use moves::{HostMove, MoveLog};
+
+use crate::collections::Scratch;
+use crate::host::Host;
+use crate::select::Kinds;
+use crate::sender::Sender;
+use crate::tree::{Flag, InstanceId, Life, Nodes, Placement, Tree};
+
+#[derive(Default)]
+pub(crate) struct Commit {
+    visibility: visibility::Visibility,
+    ancestors: ancestors::Ancestors,
+    placer: place::Placer,
+    reorder: reorder::Reorder,
+    destroyer: destroy::Destroyer,
+    pub(crate) moves: MoveLog,
+    /// The queued instances, each after those that it stands under.
+    ordered: Vec<InstanceId>,
+}
+
+impl Commit {
+    #[inline]
+    pub(crate) fn is_needed(&self, tree: &Tree) -> bool {
+        has_refused_work(tree)
+            || !(tree.work.unchecked.is_empty() && tree.work.reordered.is_empty() && self.visibility.cyclic.is_empty())
+    }
+
+    /// The half that comes before the bindings: hides what can no longer be shown, and creates what can.
+    pub(crate) fn create_nodes<H: Host>(&mut self, tree: &mut Tree, kinds: &Kinds<H::Kind>, sender: &mut Sender<H>) {
+        self.visibility.update(tree, &mut self.ancestors, &mut sender.log.faults);
+        self.order_queue(tree);
+        create::create_nodes(tree, &self.ordered, kinds, sender);
+    }
+
+    /// The half that comes after them: places nodes, and destroys those that were retired.
+    pub(crate) fn place_and_destroy<H: Host>(&mut self, tree: &mut Tree, sender: &mut Sender<H>) {
+        let known = tree.work.queue.len();
+        self.reorder.choose_moves(tree, sender.host.child_order());
+        // These only move among their siblings, which they can do in any order.
+        self.ordered.extend_from_slice(&tree.work.queue[known..]);
+        self.moves.bound(tree.node_count);
+        self.placer.place_nodes(tree, &self.ordered, &mut self.moves, sender);
+        self.ordered.release();
+        dequeue_finished(tree);
+        self.destroy_nodes(tree, sender);
+    }
+
+    pub(crate) fn destroy_nodes<H: Host>(&mut self, tree: &mut Tree, sender: &mut Sender<H>) {
+        if !tree.work.retired.is_empty() {
+            self.destroyer.destroy_nodes(tree, sender);
+        }
+    }
+
+    /// A node can be created only after its parent. It can be moved safely only after its ancestors, since until then
+    /// the host may have its new parent below it.
+    fn order_queue(&mut self, tree: &mut Tree) {
+        let queue = std::mem::take(&mut tree.work.queue);
+        let is_shown = |tree: &Tree, it: InstanceId| tree[it].life != Life::Unmounted && tree[it].is(Flag::Visible);
+        let above = |tree: &Tree, below: InstanceId| Some(tree.parent(below.root())?.instance);
+        let queued_above = |tree: &Tree, below| above(tree, below).filter(|&above| tree[above].is(Flag::Queued));
+        self.ordered.clear();
+        self.ordered.reserve(queue.len());
+        // Those in the root of a host without order depend on nothing, and are often all that there is.
+        self.ordered.extend(queue.iter().filter(|&&it| tree.plan(it).is_unlinked && is_shown(tree, it)));
+        if self.ordered.len() < queue.len() {
+            let is_linked = |tree: &Tree, it: InstanceId| !tree.plan(it).is_unlinked;
+            for &instance in &queue {
+                if tree.holds_others(instance) && is_shown(tree, instance) {
+                    self.ancestors.visit(tree, instance, above);
+                }
+            }
+            for &instance in &queue {
+                if is_linked(tree, instance) && is_shown(tree, instance) {
+                    self.ancestors.visit(tree, instance, queued_above);
+                }
+            }
+            self.ancestors.finish(tree, |tree, instance| {
+                self.ordered.extend((tree[instance].is(Flag::Queued) && is_linked(tree, instance)).then_some(instance));
+            });
+        }
+        tree.work.queue = queue;
+    }
+}
+
+/// Whether there are nodes to create, place or destroy. After a push, those are what the host refused.
+#[inline]
+pub(crate) fn has_refused_work(tree: &Tree) -> bool {
+    !(tree.work.queue.is_empty() && tree.work.retired.is_empty())
+}
+
+fn dequeue_finished(tree: &mut Tree) {
+    let mut queue = std::mem::take(&mut tree.work.queue);
+    queue.retain(|&instance| {
+        let stays = !is_finished(tree, instance);
+        tree[instance].set(Flag::Queued, stays);
+        if cfg!(debug_assertions) {
+            tree.assert_invariants(instance);
+        }
+        stays
+    });
+    if queue.is_empty() {
+        queue.release();
+        tree.work.misplaced.release();
+    }
+    tree.work.queue = queue;
+}
+
+#[inline(always)]
+fn is_finished(tree: &Tree, instance: InstanceId) -> bool {
+    let record = &tree[instance];
+    if record.nodes == Nodes::Computed {
+        return record.placement == Placement::Placed;
+    }
+    tree.plan(instance).all_parts().map(|part| instance.at(part)).all(|at| match tree.node(at) {
+        Some(_) => tree.placement(at) == Placement::Placed,
+        None => record.life != Life::Live || !tree.is_visible(at),
+    })
+}

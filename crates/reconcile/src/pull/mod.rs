@@ -1,0 +1,247 @@
+//! From the host to the world.
+
+mod context;
+mod departed;
+mod handlers;
+mod lost;
+mod restores;
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+pub use context::Context;
+use departed::Departed;
+pub(crate) use handlers::Handler;
+pub(crate) use lost::LossPolicy;
+pub use lost::Lost;
+use mirrorset_ecs::{Commands, World};
+use restores::Restores;
+
+use crate::bind::{Bindings, Reading};
+use crate::collections::{OrderedMap, OrderedSet};
+use crate::commit::HostMove;
+use crate::engine::Engine;
+use crate::graph::{Causes, Graph};
+use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Sink};
+use crate::outcome::{Log, Problem};
+use crate::plan::PlanId;
+use crate::select::Selection;
+use crate::sender::{Sender, refusal};
+use crate::tree::{Flag, InstanceId, Life, Tree};
+
+/// What a view keeps in order to deal with its host's reports.
+pub(crate) struct Inbox {
+    /// By plan, then part.
+    handlers: Vec<Vec<Rc<[Rc<Handler>]>>>,
+    has_handlers: bool,
+    /// By rule.
+    pub(crate) loss_policies: Vec<LossPolicy>,
+    pub(crate) event_limit: usize,
+    pub(crate) restores: Restores,
+    departed: Departed,
+    commands: Commands,
+}
+
+impl Inbox {
+    pub(crate) fn new(world: &World) -> Self {
+        Self {
+            handlers: Vec::new(),
+            has_handlers: false,
+            loss_policies: Vec::new(),
+            event_limit: 1_000_000,
+            restores: Restores::new(world),
+            departed: Departed::default(),
+            commands: world.commands(),
+        }
+    }
+
+    /// Adds those of a plan's next part.
+    pub(crate) fn add_handlers(&mut self, plan: PlanId, handlers: &[Rc<Handler>]) {
+        self.has_handlers |= !handlers.is_empty();
+        self.handlers.resize_with(self.handlers.len().max(plan.index() + 1), Vec::new);
+        self.handlers[plan.index()].push(handlers.into());
+    }
+
+    /// Comes before a push destroys nodes, since a handler may yet be told of them.
+    #[inline]
+    pub(crate) fn note_retired(&mut self, world: &World, tree: &Tree, push: PushId) {
+        if self.has_handlers && !tree.work.retired.is_empty() {
+            self.departed.remember(world, tree, push);
+        }
+    }
+}
+
+/// One pull.
+struct Pull<'a, H: Host> {
+    world: &'a mut World,
+    tree: &'a mut Tree,
+    graph: &'a mut Graph,
+    selection: &'a mut Selection<H::Kind>,
+    bindings: &'a mut Bindings<H>,
+    inbox: &'a mut Inbox,
+    log: &'a mut Log,
+    causes: &'a mut Option<Box<dyn Causes>>,
+    /// How many pushes there have been, and the last that sent anything.
+    now: u64,
+    last_push: PushId,
+    has_reports: bool,
+    events: usize,
+    /// Whether the report in hand is from a state that a restore has replaced.
+    is_outdated: bool,
+    /// Each with whether its loss is outdated. Dealt with at the end, since a later report may say that it only moved.
+    lost: OrderedMap<NodeId, bool>,
+    moved: OrderedMap<NodeId, HostMove>,
+    /// Made anew at the end, so that the loss which made an operation fail still finds its node.
+    failed: OrderedSet<NodeId>,
+    /// The first panic in the user's code.
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+impl<H: Host> Engine<H> {
+    pub(crate) fn pull(&mut self, world: &mut World, sender: &mut Sender<H>) {
+        let Self { tree, graph, selection, bindings, inbox, commit, .. } = self;
+        let Sender { host, log, causes, push: last_push, .. } = sender;
+        let held = (!inbox.restores.held.is_empty()).then(|| inbox.restores.held.clone());
+        let (has_reports, events, is_outdated, lost, moved, failed, panic) = Default::default();
+        let mut pull = Pull {
+            world,
+            tree,
+            graph,
+            selection,
+            bindings,
+            inbox,
+            log,
+            causes,
+            now: self.pushes,
+            last_push: *last_push,
+            has_reports,
+            events,
+            is_outdated,
+            lost,
+            moved,
+            failed,
+            panic,
+        };
+        let mut applied = PushId::default();
+        pull.contain(|pull| {
+            let mut sink = Sink::new(pull);
+            held.inspect(|held| held.drain_into(&mut sink));
+            host.poll(&mut sink);
+            applied = sink.last_applied().unwrap_or(*last_push);
+        });
+        if pull.has_reports {
+            self.has_work = true;
+            if !pull.moved.is_empty() {
+                commit.moves.apply_host_moves(pull.tree, std::mem::take(&mut pull.moved));
+            }
+            pull.finish();
+        }
+        let panic = pull.panic;
+        commit.moves.forget_through(applied);
+        inbox.departed.forget_through(applied);
+        if let Some(panic) = panic {
+            log.abandon(panic);
+        }
+    }
+}
+
+impl<H: Host> Receiver for Pull<'_, H> {
+    fn receive(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>) {
+        if !self.has_reports {
+            self.begin();
+        }
+        self.log.activity.reports += 1;
+        let is_outdated = self.inbox.restores.predates(self.world, as_of);
+        self.is_outdated = is_outdated;
+        self.contain(|pull| match news {
+            News::Event { node, key, payload } => pull.dispatch(node, key, payload),
+            News::Changed { node, key, value } => {
+                pull.read(node, Reading { key, value, is_echo: false, is_outdated, as_of })
+            }
+            News::Stored { node, key, value } => {
+                pull.read(node, Reading { key, value, is_echo: true, is_outdated, as_of })
+            }
+            News::Lost(node) => *pull.lost.entry(node).or_insert(true) &= is_outdated,
+            News::Reparented(node) => {
+                pull.lost.swap_remove(&node);
+                pull.moved.insert(node, HostMove { as_of: as_of.unwrap_or(pull.last_push), is_overruled: is_outdated });
+            }
+            News::Pinned(node) => pull.tree.pinned = node,
+            News::Failed { node, error } => pull.fail(node, error),
+        });
+    }
+}
+
+impl<H: Host> Pull<'_, H> {
+    /// Comes before the first report.
+    #[cold]
+    fn begin(&mut self) {
+        self.has_reports = true;
+        // Otherwise no id can be another entity's, and a despawn may yet be undone before the push.
+        if self.inbox.restores.has_rewound(self.world) {
+            self.selection.observe_despawns((self.world, true), (self.tree, self.graph), self.causes);
+        }
+        self.bindings.deferral.iter_mut().for_each(|deferral| deferral.begin_pull());
+    }
+
+    /// Holds a panic back until the pull is over, since a host makes each report only once.
+    #[inline(always)]
+    fn contain(&mut self, step: impl FnOnce(&mut Self)) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| step(self))) {
+            self.panic.get_or_insert(panic);
+            // What a handler left queued may hold reserved ids.
+            self.inbox.commands.clear();
+        }
+    }
+
+    /// Whether an instance still stands for a living entity, or for none at all.
+    #[inline]
+    fn is_current(&self, instance: InstanceId) -> bool {
+        let record = &self.tree[instance];
+        record.life == Life::Live
+            && !record.is(Flag::Orphaned)
+            && record.entity.is_none_or(|it| self.world.contains(it))
+    }
+
+    #[inline]
+    fn read(&mut self, node: NodeId, reading: Reading<'_>) {
+        // A node that has failed may lack our last write, so its values are no edits.
+        let Some(at) = self.tree.locate(node).filter(|_| self.failed.is_empty() || !self.failed.contains(&node)) else {
+            return;
+        };
+        if self.is_current(at.instance) {
+            self.bindings.receive(reading, at, (self.world, self.tree, self.graph, self.log));
+        } else {
+            // Nothing takes the edit, so an entity that returns to this node must overwrite it.
+            self.bindings.overrule(self.graph, at, reading.key);
+        }
+    }
+
+    fn fail(&mut self, node: Option<NodeId>, error: HostError) {
+        let problem = refusal("an earlier operation", None, error);
+        match node.and_then(|node| self.tree.locate(node)) {
+            Some(at) => {
+                self.log.faults.push(self.tree.fault(at, problem));
+                self.failed.extend(node);
+            }
+            None => self.log.faults.push(problem.into()),
+        }
+    }
+
+    fn finish(&mut self) {
+        self.contain(|pull| pull.bindings.finish_pull((pull.world, pull.tree, pull.graph, pull.log)));
+        self.is_outdated = false;
+        if !self.lost.is_empty() {
+            self.apply_loss_policies();
+        }
+        if !self.failed.is_empty() {
+            let failed: Vec<_> = self.failed.iter().filter_map(|&node| self.tree.locate(node)).collect();
+            self.tree.reclaim_ancestors(&failed);
+            failed.into_iter().for_each(|at| self.tree.replace_node(at));
+        }
+        if self.events > self.inbox.event_limit {
+            self.log.faults.push(Problem::EventOverflow(self.events - self.inbox.event_limit).into());
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! One rule at work in one view: which entities have an instance of its plan.
+
+mod criteria;
+mod exits;
+mod losses;
+mod ranking;
+
+pub(crate) use criteria::{Criteria, Reading, reading};
+pub use exits::Exit;
+use exits::Exits;
+use losses::Losses;
+use mirrorset_ecs::Entity;
+use ranking::Ranking;
+pub(crate) use ranking::SortKey;
+
+use super::{Frame, Nests};
+use crate::collections::{Row, RowSet, Scratch};
+use crate::graph::{DependentId, Graph, Scope, note_reached};
+use crate::plan::{PlanId, SiteRef};
+use crate::tree::{InstanceId, Life, Order, Tree};
+
+pub(crate) struct Members {
+    pub(crate) criteria: Criteria,
+    pub(crate) plan: PlanId,
+    /// Its group in its container.
+    home: SiteRef,
+    /// Hears of the entities whose match or key may have changed.
+    watcher: DependentId,
+    window_watcher: Option<DependentId>,
+    ranking: Option<Box<dyn Ranking>>,
+    pub(crate) exits: Exits,
+    pub(crate) losses: Losses,
+    /// Instances that a restore has parted from their entities since the last push.
+    orphans: Vec<InstanceId>,
+    /// The entities whose place in the sorted order is to be found.
+    unsorted: RowSet,
+    /// The due entities that are to be shown, in order.
+    matches: Vec<Option<Entity>>,
+}
+
+impl Members {
+    pub(crate) fn new(
+        criteria: Criteria,
+        (plan, home): (PlanId, SiteRef),
+        watcher: DependentId,
+        window_watcher: Option<DependentId>,
+    ) -> Self {
+        let ranking = criteria.new_ranking();
+        let (exits, losses, orphans, unsorted, matches) = Default::default();
+        Self { criteria, plan, home, watcher, window_watcher, ranking, exits, losses, orphans, unsorted, matches }
+    }
+
+    /// Has the next push decide afresh whether to show an entity.
+    pub(crate) fn recheck(&self, graph: &mut Graph, entity: Option<Entity>) {
+        graph[self.watcher].due.insert(Row::of(entity));
+    }
+
+    /// An exiting entity may have none of the filter's components left to lose. After a restore, another entity may have
+    /// them under the same id.
+    #[inline]
+    pub(super) fn note_despawns(&mut self, tree: &mut Tree, graph: &mut Graph, entities: &[Entity], has_rewound: bool) {
+        if has_rewound && !self.criteria.keeps_reissued_ids && self.criteria.filter.is_some() {
+            self.orphan(tree, graph, entities);
+        } else if !self.exits.is_empty() {
+            let exiting = entities.iter().filter(|&&entity| self.exits.of(Some(entity)).next().is_some());
+            exiting.for_each(|&entity| self.recheck(graph, Some(entity)));
+        }
+    }
+
+    fn orphan(&mut self, tree: &mut Tree, graph: &mut Graph, entities: &[Entity]) {
+        for &entity in entities {
+            self.losses.forget(Some(entity));
+            self.recheck(graph, Some(entity));
+            if let Some(instance) = tree.find(self.plan, Some(entity)) {
+                tree.orphan(instance);
+                self.orphans.push(instance);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn update(&mut self, frame: &mut Frame<'_>, nests: &mut Nests) {
+        let is_due = |watcher| frame.graph[watcher].is_due();
+        if is_due(self.watcher) || self.window_watcher.is_some_and(is_due) || self.has_timed_exits() {
+            self.find_matches(frame);
+            self.show_matches(frame, nests);
+            self.end_timed_exits(frame);
+            self.sort(frame.tree);
+        }
+    }
+
+    /// Runs the user's tests and keys before any instance is touched, so after a panic it can be run again.
+    fn find_matches(&mut self, frame: &mut Frame<'_>) {
+        let (world, watcher) = (frame.world, &mut frame.graph[self.watcher]);
+        self.matches.clear();
+        match self.criteria.filter {
+            Some(filter) => {
+                if watcher.all_due {
+                    (filter.find_all)(world, &mut watcher.due);
+                }
+                (filter.find_among)(world, &watcher.due, &mut self.matches);
+            }
+            None if watcher.is_due() => {
+                watcher.due.insert(Row::ONLY);
+                self.matches.push(None);
+            }
+            None => {}
+        }
+        if !self.criteria.tests.is_empty() || self.ranking.is_some() {
+            self.read_inputs(frame);
+        }
+        if self.ranking.is_some() {
+            self.apply_window(frame);
+        }
+    }
+
+    fn read_inputs(&mut self, frame: &mut Frame<'_>) {
+        let (watcher, counts, reached) = frame.graph.open(self.watcher);
+        let mut scope = Scope::new(frame.tree, counts, reached);
+        let (mut next, mut kept) = (0, 0);
+        for row in watcher.due.iter() {
+            let candidate = self.take_match(&mut next, row);
+            let mut tests = self.criteria.tests.iter();
+            let passed =
+                candidate.filter(|&entity| tests.all(|test| test(frame.world, &mut scope, entity) == Some(true)));
+            if let Some(ranking) = &mut self.ranking
+                && ranking.update(frame.world, &mut scope, row, passed)
+            {
+                self.unsorted.insert(row);
+            }
+            note_reached(&mut watcher.links, row, scope.reached);
+            if let Some(passed) = passed {
+                self.matches[kept] = passed;
+                kept += 1;
+            }
+        }
+        self.matches.truncate(kept);
+    }
+
+    /// Makes due the entities that cross an end of the window, and keeps as matches only those inside.
+    fn apply_window(&mut self, frame: &mut Frame<'_>) {
+        let Some(ranking) = &mut self.ranking else { return };
+        if let Some(((positions, _), id)) = self.criteria.window.as_ref().zip(self.window_watcher) {
+            let (watcher, counts, reached) = frame.graph.open(id);
+            let window = positions(frame.world, &mut Scope::new(frame.tree, counts, reached), None).unwrap_or(0..0);
+            watcher.note_reached(Row::ONLY, reached);
+            watcher.finish();
+            ranking.slide(window, &mut frame.graph[self.watcher].due);
+        }
+        let shown = frame.graph[self.watcher].due.iter().filter(|&row| ranking.shows(row));
+        self.matches.clear();
+        self.matches.extend(shown.map(|row| self.criteria.filter.and(frame.world.entity_at(row.0))));
+    }
+
+    fn show_matches(&mut self, frame: &mut Frame<'_>, nests: &mut Nests) {
+        for orphan in std::mem::take(&mut self.orphans) {
+            if frame.tree[orphan].life == Life::Live {
+                self.leave(frame, nests, orphan);
+            }
+        }
+        let due = std::mem::take(&mut frame.graph[self.watcher].due);
+        let table = &mut frame.tree[self.plan];
+        table.reserve(self.matches.len().saturating_sub(table.mounted.len()));
+        let mut next = 0;
+        for row in due.iter() {
+            let wanted = self.take_match(&mut next, row);
+            self.show(frame, nests, row, wanted);
+        }
+        self.matches.release();
+        frame.graph[self.watcher].due = due;
+        frame.graph[self.watcher].finish();
+    }
+
+    /// Makes the instance for one row of the world what is wanted there: that of an entity, or none.
+    #[inline(always)]
+    fn show(&mut self, frame: &mut Frame<'_>, nests: &mut Nests, row: Row, wanted: Option<Option<Entity>>) {
+        let wanted = if self.losses.is_empty() { wanted } else { self.losses.admit(row, wanted) };
+        if let Some(mounted) = frame.tree[self.plan].index.first(row) {
+            let instance = InstanceId { plan: self.plan, row: mounted };
+            let record = frame.tree[instance];
+            match (record.life, wanted == Some(record.entity)) {
+                (Life::Live, true) => return,
+                (_, true) => return self.revive(frame, nests, instance),
+                (Life::Live, false) => self.leave(frame, nests, instance),
+                (_, false) => {}
+            }
+            let is_despawned = || record.entity.is_some_and(|entity| !frame.world.contains(entity));
+            if frame.tree[instance].life == Life::Exiting && is_despawned() {
+                frame.tree.orphan(instance);
+            }
+        }
+        if let Some(entity) = wanted {
+            let instance = frame.tree.mount(self.plan, entity);
+            if !frame.tree[self.plan].plan.is_unlinked {
+                self.give_place(frame.tree, instance);
+            }
+            nests.note_arrival(frame.world, frame.tree, instance);
+        }
+    }
+
+    fn give_place(&mut self, tree: &mut Tree, instance: InstanceId) {
+        match tree[instance].entity {
+            entity if self.ranking.is_some() => self.unsorted.insert(Row::of(entity)),
+            Some(_) if self.criteria.nesting.is_some() => {}
+            _ => tree.append_to_group(instance, self.home),
+        }
+    }
+
+    #[inline]
+    pub(super) fn unmount(&mut self, tree: &mut Tree, instance: InstanceId) {
+        if tree[instance].life == Life::Exiting {
+            self.exits.remove(tree, instance);
+        }
+        if let Some(ranking) = &mut self.ranking {
+            ranking.remove_instance(instance.row);
+        }
+        tree.unmount(instance);
+    }
+
+    /// Links each unsorted instance before the next one in the order that is linked.
+    #[inline]
+    fn sort(&mut self, tree: &mut Tree) {
+        let Some(ranking) = &mut self.ranking else { return };
+        let (plan, home) = (self.plan, InstanceId::HOST.site(self.home.index));
+        let live = |tree: &Tree, entity| {
+            let instance = InstanceId { plan, row: tree[plan].index.first(entity)? };
+            (tree[instance].life == Life::Live).then_some(instance)
+        };
+        for entity in self.unsorted.iter() {
+            if let Some(instance) = live(tree, entity) {
+                tree.unlink(instance);
+                ranking.add_instance(instance.row, entity);
+            }
+        }
+        for entity in self.unsorted.iter() {
+            if let Some(first) = live(tree, entity).filter(|&first| tree.site_of(Order::Wanted, first).is_none()) {
+                let next =
+                    |_: &Tree, instance: InstanceId| Some(InstanceId { plan, row: ranking.after(instance.row)? });
+                tree.link_run(home, first, next);
+            }
+        }
+        self.unsorted.clear();
+    }
+
+    /// The next match, if it is the entity in this row.
+    #[inline(always)]
+    fn take_match(&self, next: &mut usize, row: Row) -> Option<Option<Entity>> {
+        let found = self.matches.get(*next).copied().filter(|&entity| Row::of(entity) == row);
+        *next += usize::from(found.is_some());
+        found
+    }
+}

@@ -1,0 +1,309 @@
+//! An instance's nodes: being created, placed, replaced and retired.
+
+use super::{Flag, InstanceId, Life, Nodes, Order, Placement, Position, Tree};
+use crate::collections::OrderedSet;
+use crate::host::NodeId;
+use crate::plan::Part;
+
+/// One part of an instance whose nodes are [listed](Nodes::Listed).
+#[derive(Clone, Copy, Default)]
+pub(super) struct PartState {
+    pub(super) node: Option<NodeId>,
+    /// Its children are yet to be appended.
+    is_unassembled: bool,
+    // The root has these two in its record and its links.
+    placement: Placement,
+    host_parent: Option<NodeId>,
+}
+
+/// Nodes that are no longer wanted: some of an instance's parts, whose ids follow each other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Retired {
+    pub(crate) top: Position,
+    pub(crate) node: NodeId,
+    /// One, or all the instance's.
+    pub(crate) count: u32,
+    /// The node that the host has the top one under.
+    pub(crate) host_parent: Option<NodeId>,
+}
+
+impl Tree {
+    #[inline(always)]
+    pub(crate) fn node(&self, at: Position) -> Option<NodeId> {
+        self[at.instance.plan].node(at.instance.row, at.part)
+    }
+
+    #[inline]
+    pub(crate) fn placement(&self, at: Position) -> Placement {
+        let record = &self[at.instance];
+        match record.nodes {
+            _ if at.part == Part::ROOT => record.placement,
+            Nodes::Listed => self.listed(at).placement,
+            Nodes::Computed if !record.is(Flag::Unassembled) => Placement::Placed,
+            _ => Placement::Pending,
+        }
+    }
+
+    /// The node that the view last placed this one under.
+    #[inline]
+    pub(crate) fn host_parent(&self, at: Position) -> Option<NodeId> {
+        let (table, record) = (&self[at.instance.plan], &self[at.instance]);
+        match table.plan.part(at.part).parent {
+            None if table.plan.is_unlinked => (record.placement == Placement::Placed).then_some(NodeId::HOST),
+            None => table.links.get(at.instance.row)?.host_parent,
+            Some(_) if record.nodes == Nodes::Listed => self.listed(at).host_parent,
+            Some((parent, _)) => self.node(at.instance.at(parent)).filter(|_| !record.is(Flag::Unassembled)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_displaced(&self, at: Position) -> bool {
+        !self.displaced.is_empty() && self.node(at).is_some_and(|node| self.displaced.contains(&node))
+    }
+
+    #[inline]
+    pub(crate) fn is_misplaced(&self, at: Position) -> bool {
+        !self.work.misplaced.is_empty() && self.node(at).is_some_and(|node| self.work.misplaced.contains(&node))
+    }
+
+    /// The positions of the nodes that wait to be placed.
+    pub(crate) fn pending_positions(&self) -> impl Iterator<Item = Position> {
+        let queued = self.work.queue.iter().flat_map(|&it| self.plan(it).all_parts().map(move |part| it.at(part)));
+        queued.filter(|&at| self.node(at).is_some() && self.placement(at) == Placement::Pending)
+    }
+
+    #[inline]
+    pub(crate) fn enqueue(&mut self, instance: InstanceId) {
+        if !self[instance].set(Flag::Queued, true) {
+            self.work.queue.push(instance);
+        }
+    }
+
+    /// Gives an instance without nodes new computed ids, and returns its root's.
+    #[inline]
+    pub(crate) fn issue_ids(&mut self, instance: InstanceId) -> NodeId {
+        let record = &mut self[instance];
+        debug_assert!(record.nodes == Nodes::None && !record.is(Flag::Retiring));
+        record.generation = record.generation.checked_add(1).expect("an instance is shown fewer than 2^31 times");
+        self[instance.plan].computed_id(instance.row, Part::ROOT)
+    }
+
+    /// The host has created the first `count` nodes of an instance, under its computed ids.
+    #[inline(always)]
+    pub(crate) fn note_created(&mut self, instance: InstanceId, count: u32) {
+        let table = &mut self[instance.plan];
+        let is_whole = count == table.plan.width();
+        let record = &mut table.records[instance.row.index()];
+        record.nodes = Nodes::Computed;
+        record.set(Flag::Unassembled, true);
+        table.with_nodes.insert(instance.row);
+        table.fresh.insert(instance.row);
+        self.node_count += count as usize;
+        self.note_retargeted(instance, (0..count).map(Part));
+        if !is_whole {
+            self.list_nodes(instance)[count as usize..].fill(PartState::default());
+        }
+    }
+
+    /// Has `create` make one node under a spare id.
+    pub(crate) fn create_spare(&mut self, at: Position, create: impl FnOnce(&Self, NodeId) -> bool) {
+        let node = self.ids.take_spare(at);
+        if !create(self, node) {
+            return self.ids.release(node);
+        }
+        *self.listed_mut(at) = PartState { node: Some(node), is_unassembled: true, ..PartState::default() };
+        self[at.instance].set(Flag::Unassembled, true);
+        self[at.instance.plan].with_nodes.insert(at.instance.row);
+        self[at.instance.plan].fresh.insert(at.instance.row);
+        self.node_count += 1;
+        self.note_retargeted(at.instance, [at.part].into_iter());
+    }
+
+    /// For a listed instance: whether a node is new, which it then no longer is.
+    pub(crate) fn take_unassembled(&mut self, at: Position) -> bool {
+        std::mem::take(&mut self.listed_mut(at).is_unassembled)
+    }
+
+    /// The host has put a pending node under `parent`. `is_ordered` is false for a host without order.
+    #[inline(always)]
+    pub(crate) fn note_placed(&mut self, at: Position, parent: NodeId, is_ordered: bool) {
+        if !self.work.misplaced.is_empty() {
+            self.node(at).inspect(|node| _ = self.work.misplaced.swap_remove(node));
+        }
+        if at.part != Part::ROOT {
+            let state = self.listed_mut(at);
+            (state.placement, state.host_parent) = (Placement::Placed, Some(parent));
+            return;
+        }
+        self[at.instance].placement = Placement::Placed;
+        if !self.plan(at.instance).is_unlinked {
+            self[at.instance.plan].links.at(at.instance.row).host_parent = Some(parent);
+            self.list_as_placed(at.instance, is_ordered);
+        }
+    }
+
+    /// Has a node placed again, if there is one. That takes it back from wherever the host has moved it.
+    #[inline]
+    pub(crate) fn unplace(&mut self, at: Position) {
+        let Some(node) = self.node(at) else { return };
+        if at.part == Part::ROOT {
+            self[at.instance].placement = Placement::Pending;
+            self.unlist(Order::Actual, at.instance);
+        } else {
+            self.listed_mut(at).placement = Placement::Pending;
+        }
+        if !self.displaced.is_empty() && self.displaced.swap_remove(&node) {
+            self.work.misplaced.insert(node);
+        }
+        self.enqueue(at.instance);
+    }
+
+    /// The same for a node that is not where the view last placed it.
+    pub(crate) fn note_misplaced(&mut self, at: Position) {
+        self.work.misplaced.extend(self.node(at));
+        self.unplace(at);
+    }
+
+    /// Takes back the displaced nodes above these, which the host could not place. It may have moved one below them,
+    /// and would then refuse for good.
+    pub(crate) fn reclaim_ancestors(&mut self, refused: &[Position]) {
+        let mut passed = OrderedSet::default();
+        for mut at in refused.iter().copied() {
+            while !self.displaced.is_empty()
+                && let Some(above) = self.parent(at).filter(|&above| passed.insert(above))
+            {
+                if self.is_displaced(above) {
+                    self.unplace(above);
+                }
+                at = above;
+            }
+        }
+    }
+
+    /// The host has refused to append one of a new instance's parts.
+    #[cold]
+    pub(crate) fn note_unattached(&mut self, at: Position) {
+        let state = self.listed_mut(at);
+        (state.placement, state.host_parent) = (Placement::Pending, None);
+    }
+
+    /// Has one node made anew. Its children move across.
+    pub(crate) fn replace_node(&mut self, at: Position) {
+        if self.node(at).is_some() {
+            self.retire_node(at);
+            self.children(at).collect::<Vec<_>>().into_iter().for_each(|child| self.unplace(child));
+        }
+        self.enqueue(at.instance);
+    }
+
+    /// A position whose kind comes from data has another kind now, or none.
+    pub(crate) fn note_kind(&mut self, at: Position, has_kind: bool) {
+        let (Position { instance, part }, rows) = (at, &mut self[at.instance.plan].with_kind[at.part.index()]);
+        let had_kind = rows.contains(instance.row);
+        if has_kind {
+            rows.insert(instance.row);
+            self.replace_node(at);
+        } else {
+            rows.remove(instance.row);
+            self.plan(instance).subtree(part).rev().for_each(|part| self.replace_node(instance.at(part)));
+        }
+        if had_kind != has_kind {
+            let mut unchecked = std::mem::take(&mut self.work.unchecked);
+            unchecked.extend(self.dependents(instance));
+            self.work.unchecked = unchecked;
+        }
+    }
+
+    /// Takes all an instance's nodes away, to be destroyed at the end of the push.
+    #[inline(always)]
+    pub(crate) fn retire_instance(&mut self, instance: InstanceId) {
+        match self[instance].nodes {
+            Nodes::None => return,
+            Nodes::Computed => {
+                let table = &self[instance.plan];
+                self.retire(instance.root(), table.computed_id(instance.row, Part::ROOT), table.plan.width());
+                self[instance.plan].cleared.push(instance.row);
+            }
+            Nodes::Listed => self.retire_listed(instance),
+        }
+        let table = &mut self[instance.plan];
+        table.with_nodes.remove(instance.row);
+        let record = &mut table.records[instance.row.index()];
+        record.nodes = Nodes::None;
+        record.set(Flag::Unassembled, false);
+    }
+
+    #[inline(never)]
+    fn retire_listed(&mut self, instance: InstanceId) {
+        self.plan(instance).all_parts().rev().for_each(|part| self.retire_node(instance.at(part)));
+        self[instance.plan].listed.reset(instance.row);
+    }
+
+    /// The host has destroyed a node that was retired by itself.
+    #[inline]
+    pub(crate) fn release_id(&mut self, node: NodeId) {
+        self.ids.release(node);
+    }
+
+    fn retire_node(&mut self, at: Position) {
+        let Some(node) = self.node(at) else { return };
+        self.retire(at, node, 1);
+        *self.listed_mut(at) = PartState::default();
+        self.work.replaced.push(at);
+    }
+
+    #[inline(always)]
+    fn retire(&mut self, top: Position, node: NodeId, count: u32) {
+        let instance = top.instance;
+        self.work.retired.push(Retired { top, node, count, host_parent: self.host_parent(top) });
+        let record = &mut self[instance];
+        record.set(Flag::Retiring, true);
+        if record.life == Life::Exiting {
+            self.work.dropped.insert(self.rule_instance(instance));
+        }
+        if top.part == Part::ROOT {
+            self[instance].placement = Placement::Pending;
+            if let Some(links) = self[instance.plan].links.get_mut(instance.row) {
+                links.host_parent = None;
+                self.unlist(Order::Actual, instance);
+            }
+        }
+        if !self.displaced.is_empty() {
+            (0..count).for_each(|part| _ = self.displaced.swap_remove(&node.offset(part)));
+        }
+        self.note_retargeted(instance, (top.part.0..top.part.0 + count).map(Part));
+    }
+
+    #[inline(always)]
+    pub(super) fn note_retargeted(&mut self, instance: InstanceId, parts: impl Iterator<Item = Part>) {
+        if let Some(retargeted) = &mut self.work.retargeted {
+            let plan = &self.tables[instance.plan.index()].plan;
+            retargeted.extend(parts.filter(|&part| plan.is_named(part)).map(|part| instance.at(part)));
+        }
+    }
+
+    fn listed(&self, at: Position) -> &PartState {
+        &self[at.instance.plan].listed.get(at.instance.row).expect("its nodes are listed")[at.part.index()]
+    }
+
+    fn listed_mut(&mut self, at: Position) -> &mut PartState {
+        &mut self.list_nodes(at.instance)[at.part.index()]
+    }
+
+    /// Writes out the state of each of an instance's parts, so that one can differ from the rest.
+    fn list_nodes(&mut self, instance: InstanceId) -> &mut [PartState] {
+        if self[instance].nodes != Nodes::Listed {
+            let is_unassembled = self[instance].is(Flag::Unassembled);
+            let state = |at| PartState {
+                node: self.node(at),
+                is_unassembled,
+                placement: self.placement(at),
+                host_parent: self.host_parent(at),
+            };
+            let parts = self.plan(instance).all_parts().map(|part| state(instance.at(part))).collect();
+            *self[instance.plan].listed.at(instance.row) = parts;
+            self[instance].nodes = Nodes::Listed;
+        }
+        self[instance.plan].listed.at(instance.row)
+    }
+}
