@@ -1,10 +1,11 @@
 //! Frames that repeat, on a host that allocates nothing: exact counts of calls, evaluations and allocations.
 
 use mirrorset::prelude::*;
-use mirrorset::reconcile::{Get, Host, HostResult, NodeId, Set, Sink};
 use mirrorset_tests::measure_allocations;
 
-const VALUE: Prop<u32> = Prop::new("value");
+use crate::units::VALUE;
+use crate::void::Void;
+
 const ROWS: usize = 1_000;
 
 struct Body;
@@ -15,50 +16,6 @@ struct Target(Entity);
 impl Link for Target {
     fn target(&self) -> Option<Entity> {
         Some(self.0)
-    }
-}
-
-/// Keeps nothing but the edits that it is to report.
-#[derive(Default)]
-struct Void(Vec<(NodeId, u32)>);
-
-impl Host for Void {
-    type Kind = ();
-
-    fn create(&mut self, _: NodeId, (): &(), _: Option<NodeId>) -> HostResult {
-        Ok(())
-    }
-
-    fn place(&mut self, _: NodeId, _: Option<NodeId>, _: Option<NodeId>) -> HostResult {
-        Ok(())
-    }
-
-    fn destroy(&mut self, _: NodeId) -> HostResult {
-        Ok(())
-    }
-
-    fn poll(&mut self, sink: &mut Sink<'_>) {
-        self.0.drain(..).for_each(|(node, value)| sink.changed(node, &VALUE, &value));
-    }
-}
-
-impl Set<Prop<u32>> for Void {
-    fn set(&mut self, _: NodeId, _: &Prop<u32>, _: &u32) -> HostResult {
-        Ok(())
-    }
-
-    fn clear(&mut self, _: NodeId, _: &Prop<u32>) -> HostResult {
-        Ok(())
-    }
-}
-
-impl Get<Prop<u32>> for Void {
-    fn watch(&mut self, _: NodeId, _: &Prop<u32>) -> HostResult {
-        Ok(())
-    }
-
-    fn get(&self, _: NodeId, _: &Prop<u32>) -> Option<u32> {
-        None
     }
 }
 
@@ -73,11 +30,10 @@ struct Table {
 impl Table {
     fn new(row: Template<Void>) -> Self {
         let mut world = World::new();
-        let mut view = View::new(&mut world, Void::default());
-        let marker = Template::new(()).bind(VALUE, |Selected| 1);
-        let row = row.child(Template::new(()).child(marker));
-        view.add(&mut world, Rule::new::<With<Body>>(Template::new(()).slot::<ChildOf>())).unwrap();
-        view.add(&mut world, Rule::new::<With<Score>>(row).nested::<ChildOf>()).unwrap();
+        let marker = Template::new(0).bind(VALUE, |Selected| 1);
+        let row = row.child(Template::new(0).child(marker));
+        let body = Rule::new::<With<Body>>(Template::new(0).slot::<ChildOf>());
+        let mut view = Void::view(&mut world, [body, Rule::new::<With<Score>>(row).nested::<ChildOf>()]);
         let (body, rows) = (world.spawn((Body,)), world.spawn_batch((0..ROWS).map(|_| (Score(0),))));
         rows.iter().for_each(|&row| world.set_parent::<ChildOf>(row, body).unwrap());
         view.push(&world).unwrap();
@@ -85,7 +41,7 @@ impl Table {
     }
 
     fn of_scores() -> Self {
-        Self::new(Template::new(()).bind(VALUE, |score: &Score| score.0))
+        Self::new(Template::new(0).bind(VALUE, |score: &Score| score.0))
     }
 
     /// Once it has warmed up, each frame must cost these host calls and evaluations, and no allocation.
@@ -133,18 +89,18 @@ fn replacing_a_row_costs_only_its_own_nodes() {
 
 #[test]
 fn writing_back_a_hosts_edits_sends_nothing() {
-    let field = Template::new(()).sync(VALUE, |score: &Score| score.0, |score, value| score.0 = value);
+    let field = Template::new(0).sync(VALUE, |score: &Score| score.0, |score, value| score.0 = value);
     Table::new(field).assert_steady(0, 10, |Table { view, rows, .. }, frame| {
         for &row in &rows[frame..frame + 10] {
             let node = view.node_of(row).unwrap();
-            view.host_mut().0.push((node, frame as u32));
+            view.host_mut().edits.push((node, frame as u32));
         }
     });
 }
 
 #[test]
 fn changed_target_visits_only_its_followers() {
-    let mut table = Table::new(Template::new(()).bind_query::<Via<Target, &Score>, _>(VALUE, |score| score.0));
+    let mut table = Table::new(Template::new(0).bind_query::<Via<Target, &Score>, _>(VALUE, |score| score.0));
     for (position, &row) in table.rows.iter().enumerate() {
         table.world.insert(row, (Target(table.rows[position / 4]),)).unwrap();
     }
