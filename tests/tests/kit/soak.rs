@@ -9,7 +9,7 @@ use crate::fixture::{CLICK, SIZE, Size, Task, task, to_do_list};
 
 const CHURN: usize = 10_000;
 /// Two generations overlap within a push, so tables take a few frames to reach their size.
-const WARM_UP_FRAMES: usize = 6;
+const WARM_UP_FRAMES: usize = 8;
 
 #[test]
 fn ten_thousand_spawns_and_despawns_a_frame_leak_nothing() {

@@ -104,9 +104,9 @@ impl Supply {
     }
 
     fn check(&self, dependencies: &Dependencies) -> Result<(), Problem> {
-        if let Some(marker) =
-            dependencies.sources.iter().map(|(source, ..)| source.type_name()).find(|it| is_marker(it))
-        {
+        let counted = dependencies.counts.iter().flat_map(|filter| (filter.access)()).map(|access| access.source);
+        let sources = dependencies.sources.iter().map(|&(source, ..)| source).chain(counted);
+        if let Some(marker) = sources.map(|source| source.type_name()).find(|it| is_marker(it)) {
             return Err(Problem::NotData(short_type_name(marker)));
         }
         dependencies.needs.iter().try_for_each(|&need| match need {

@@ -5,9 +5,9 @@ use std::iter::successors;
 use super::MoveLog;
 use crate::collections::{OrderedSet, Scratch};
 use crate::host::{ChildOrder, Host, NodeId};
-use crate::plan::{Child, Part};
+use crate::plan::Part;
 use crate::sender::{Call, Sender};
-use crate::tree::{Direction, Flag, InstanceId, Nodes, Order, Placement, Position, Tree};
+use crate::tree::{Direction, Flag, InstanceId, Nodes, Placement, Position, Tree};
 
 #[derive(Default)]
 pub(super) struct Placer {
@@ -16,6 +16,16 @@ pub(super) struct Placer {
     /// Positions that are known to have no deferred move above them.
     unblocked: OrderedSet<Position>,
     run: Vec<Position>,
+    appends: Vec<Append>,
+}
+
+/// The next child that a new node is to be given.
+#[derive(Clone, Copy)]
+struct Append {
+    at: Position,
+    parent: NodeId,
+    /// Whether the parent's instance was created whole.
+    is_computed: bool,
 }
 
 /// One push's placing.
@@ -57,13 +67,27 @@ impl Placer {
 }
 
 impl<H: Host> Placing<'_, H> {
-    /// Appends their children to an instance's new nodes.
+    /// Appends their children to an instance's new nodes, and so on down through those that are new too.
     #[inline(always)]
     fn assemble(&mut self, instance: InstanceId) {
+        if self.tree[instance].nodes == Nodes::Listed {
+            for at in self.tree.plan(instance).all_parts().map(|part| instance.at(part)) {
+                if self.tree.take_unassembled(at) {
+                    self.assemble_below(at, false);
+                }
+            }
+        } else if self.tree.has_dependents(instance) {
+            self.assemble_below(instance.root(), true);
+        } else {
+            self.assemble_parts(instance);
+        }
+    }
+
+    /// For an instance with computed nodes, and nothing else below them.
+    #[inline(always)]
+    fn assemble_parts(&mut self, instance: InstanceId) {
         let plan = self.tree.plan(instance);
-        if self.tree[instance].nodes == Nodes::Listed || self.tree.has_dependents(instance) {
-            self.assemble_with_members(instance);
-        } else if plan.width() > 1 {
+        if plan.width() > 1 {
             let root = self.tree.node(instance.root()).expect("it is new");
             let mut refused = Vec::new();
             for (number, part) in (1..).zip(&plan.parts[1..]) {
@@ -77,26 +101,37 @@ impl<H: Host> Placing<'_, H> {
         }
     }
 
+    /// Goes depth first.
     #[inline(never)]
-    fn assemble_with_members(&mut self, instance: InstanceId) {
-        let was_listed = self.tree[instance].nodes == Nodes::Listed;
-        for at in self.tree.plan(instance).all_parts().map(|part| instance.at(part)) {
-            let is_new = !was_listed || self.tree.take_unassembled(at);
-            let Some(parent) = self.tree.node(at).filter(|_| is_new) else { continue };
-            for position in 0..self.tree.plan(instance).part(at.part).children.len() {
-                match self.tree.plan(instance).part(at.part).children[position] {
-                    Child::Part(part) if was_listed => _ = self.place(instance.at(part), parent, None),
-                    Child::Part(part) => self.append_computed(instance.at(part), parent),
-                    Child::Site(site) => {
-                        let mut next = self.tree.first_member(self.tree.site_shown_by(instance, site));
-                        while let Some(member) = next {
-                            self.place(member.root(), parent, None);
-                            next = self.tree.neighbour(Order::Wanted, member, Direction::Forward);
-                        }
-                    }
-                    Child::ContainerEnd(_) => {}
+    fn assemble_below(&mut self, top: Position, is_computed: bool) {
+        self.descend(top, is_computed);
+        while let Some(step @ Append { at, parent, is_computed }) = self.state.appends.pop() {
+            self.state.appends.extend(self.tree.sibling(at, Direction::Forward).map(|at| Append { at, ..step }));
+            if is_computed && at.part != Part::ROOT {
+                self.append_computed(at, parent);
+                self.descend(at, true);
+                continue;
+            }
+            self.place(at, parent, None);
+            if self.tree[at.instance].nodes == Nodes::Listed {
+                if self.tree.take_unassembled(at) {
+                    self.descend(at, false);
+                }
+            } else if self.tree[at.instance].set(Flag::Unassembled, false) {
+                if self.tree.has_dependents(at.instance) {
+                    self.descend(at, true)
+                } else {
+                    self.assemble_parts(at.instance)
                 }
             }
+        }
+        self.state.appends.release();
+    }
+
+    #[inline]
+    fn descend(&mut self, from: Position, is_computed: bool) {
+        if let Some((at, parent)) = self.tree.first_child(from).zip(self.tree.node(from)) {
+            self.state.appends.push(Append { at, parent, is_computed });
         }
     }
 
