@@ -71,6 +71,7 @@ impl<H: Host> Engine<H> {
     fn apply_and_commit(&mut self, world: &World, sender: &mut Sender<H>) {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.apply_changes(world, sender)));
         if let Some(panic) = sender.commit().or(outcome.err()) {
+            std::mem::take(&mut self.tree.work.arriving).into_iter().for_each(|plan| self.tree.enqueue_arrivals(plan));
             sender.log.abandon(panic);
         }
     }

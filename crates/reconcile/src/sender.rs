@@ -69,6 +69,24 @@ impl<H: Host> Sender<H> {
         false
     }
 
+    /// Makes calls until one fails, for a host that wants no causes. `make` counts those that work. If not all do,
+    /// returns how many did, and the error unless the host panicked.
+    #[inline(always)]
+    pub(crate) fn send_run(
+        &mut self,
+        make: impl FnOnce(&mut H, &mut usize) -> HostResult,
+    ) -> Result<(), (usize, Option<HostError>)> {
+        debug_assert!(self.causes.is_none());
+        self.open();
+        if self.panic.is_some() {
+            return Err((0, None));
+        }
+        let mut done = 0;
+        let outcome = self.contain(|host| make(host, &mut done));
+        self.log.activity.operations += done + usize::from(!matches!(outcome, Some(Ok(()))));
+        outcome.ok_or((done, None))?.map_err(|error| (done, Some(error)))
+    }
+
     /// The push that a call made now would be part of.
     pub(crate) fn current_push(&self) -> PushId {
         if self.is_open { self.push } else { self.push.next() }

@@ -1,7 +1,7 @@
 //! Which slot a nested entity takes, when several rules show its parent.
 
 use mirrorset::prelude::*;
-use mirrorset::reconcile::Problem;
+use mirrorset::reconcile::{ChildOrder, Problem};
 
 use crate::units::*;
 
@@ -138,6 +138,24 @@ fn pane_that_filters_a_parent_out_keeps_the_child() {
     let parent = world.spawn((Unit(1),));
     child_of(&mut world, parent, 2);
     assert_eq!(pushed(&mut view, &world), "frame(left(1(2)) right(2))");
+}
+
+#[test]
+fn parent_that_comes_later_takes_in_its_children() {
+    for order in [ChildOrder::Positional, ChildOrder::AppendOnly, ChildOrder::Unordered] {
+        for page in [Template::new("page"), Template::with_kind::<&Page>(|_| "page")] {
+            let mut world = World::new();
+            let mut view = View::new(&mut world, MockHost::with_order(order));
+            view.add(&mut world, Rule::new::<With<Page>>(page.slot::<ChildOf>())).unwrap();
+            view.add(&mut world, units(row()).nested::<ChildOf>()).unwrap();
+            let parent = world.spawn(());
+            child_of(&mut world, parent, 1);
+            assert_eq!(pushed(&mut view, &world), "1");
+
+            world.insert(parent, (Page,)).unwrap();
+            assert_eq!(pushed(&mut view, &world), "page(1)", "{order:?}");
+        }
+    }
 }
 
 #[test]

@@ -66,7 +66,11 @@ impl Log {
     /// Moves the marks and the removals into `unread`.
     pub(super) fn drain_into(&mut self, unread: &mut Unread) {
         self.marks.drain_into(&mut unread.spans);
-        unread.removed.append(&mut self.removed);
+        if unread.removed.is_empty() {
+            std::mem::swap(&mut unread.removed, &mut self.removed);
+        } else {
+            unread.removed.append(&mut self.removed);
+        }
     }
 
     fn copy_rows_to<Old>(&self, owners: Owners<'_>, records: &mut Vec<Record<Old>>, select: impl Fn(Span) -> Span) {

@@ -42,16 +42,24 @@ impl Unread {
         &self.removed
     }
 
-    /// Visits the owner of each row that was added, or with `WRITTEN` of each that was written too.
-    #[inline]
-    pub(crate) fn for_each_owner<const WRITTEN: bool>(&self, owners: Owners<'_>, mut visit: impl FnMut(Entity)) {
-        for &span in &self.spans {
-            let dirty = if WRITTEN { span.dirty } else { span.added };
-            match owners {
-                Owners::Column(rows) if dirty == u64::MAX => {
-                    rows.owners()[span.word * WORD_ROWS..][..WORD_ROWS].iter().for_each(|&owner| visit(owner));
-                }
-                owners => Span { dirty, ..span }.for_each(|(row, _)| visit(owners.at(row))),
+    /// Visits the owner of each row that was added, or with `written` of each that was written too.
+    #[inline(always)]
+    pub(crate) fn for_each_owner(&self, owners: Owners<'_>, written: bool, mut visit: impl FnMut(Entity)) {
+        let Owners::Column(rows) = owners else {
+            let spans =
+                self.spans.iter().map(|&span| Span { dirty: if written { span.dirty } else { span.added }, ..span });
+            return spans.flatten().for_each(|(row, _)| visit(owners.at(row)));
+        };
+        for span in &self.spans {
+            let mut bits = if written { span.dirty } else { span.added };
+            let owners = rows.owners().get(span.word * WORD_ROWS..).unwrap_or_default();
+            if bits == u64::MAX {
+                owners[..WORD_ROWS].iter().for_each(|&owner| visit(owner));
+                continue;
+            }
+            while bits != 0 {
+                visit(owners[bits.trailing_zeros() as usize]);
+                bits &= bits - 1;
             }
         }
     }

@@ -47,14 +47,12 @@ impl<'a> Touched<'a> {
     }
 
     /// Visits the entities that have lost or gained a value, and if `written` those whose value was written too.
-    #[inline]
+    #[inline(always)]
     pub fn for_each(self, written: bool, mut visit: impl FnMut(Entity)) {
-        self.removed().iter().for_each(|&entity| visit(entity));
-        if written {
-            self.unread.for_each_owner::<true>(self.owners, visit);
-        } else {
-            self.unread.for_each_owner::<false>(self.owners, visit);
+        for &entity in self.removed() {
+            visit(entity);
         }
+        self.unread.for_each_owner(self.owners, written, visit);
     }
 }
 

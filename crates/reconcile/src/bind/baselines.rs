@@ -40,8 +40,14 @@ impl<V> Default for Baselines<V> {
 }
 
 impl<V: Clone + 'static> Baselines<V> {
+    /// Whether neither side has anything new.
+    #[inline(always)]
+    fn is_agreed<P: Property<Value = V>>(&self, key: &P, value: Option<&V>) -> bool {
+        matches!(self.host, HostValue::Written | HostValue::Edited) && agree(key, self.agreed.as_ref(), value)
+    }
+
     /// Sends the world's value, if the host needs it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push<H: Get<P>, P: Property<Value = V>>(
         &mut self,
         writer: &mut Writer<'_, H>,
@@ -51,9 +57,8 @@ impl<V: Clone + 'static> Baselines<V> {
         if !self.is_watched {
             self.is_watched = writer.send("watch", key, |host, node| host.watch(node, key));
         }
-        let may_stand = matches!(self.host, HostValue::Written | HostValue::Edited);
         let is_edit = matches!(self.host, HostValue::Edited | HostValue::Overruled);
-        if may_stand && agree(key, self.agreed.as_ref(), value.as_ref()) {
+        if self.is_agreed(key, value.as_ref()) {
             // Neither side has anything new.
         } else if is_edit && agree(key, self.seen.as_ref(), value.as_ref()) {
             (self.agreed, self.host) = (value, HostValue::Edited);
@@ -67,11 +72,11 @@ impl<V: Clone + 'static> Baselines<V> {
     }
 
     /// Takes in a report, and returns its value if it is a fresh change by the host to this property.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fresh_change<'a, P: Property<Value = V>>(
         &mut self,
         key: &P,
-        reading: Reading<'a>,
+        reading: &Reading<'a>,
         at: Position,
         inbound: &mut Inbound<'_>,
     ) -> Option<&'a V> {
@@ -109,7 +114,7 @@ impl<V: Clone + 'static> Baselines<V> {
 }
 
 /// Whether two values of a property, either of which may be absent, are the same.
-#[inline]
+#[inline(always)]
 fn agree<P: Property>(key: &P, a: Option<&P::Value>, b: Option<&P::Value>) -> bool {
     match (a, b) {
         (Some(a), Some(b)) => key.same(a, b),

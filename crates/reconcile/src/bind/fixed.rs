@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Binding, BindingRecipe, Pass, Writer};
-use crate::collections::{Row, RowSet};
+use crate::collections::RowSet;
 use crate::graph::Dependencies;
 use crate::host::{AnyData, Event, Host, Listen, Property, Set};
 
@@ -24,8 +24,8 @@ impl<H: Host, F: Fn(&mut Writer<'_, H>) -> bool> Binding<H> for Once<F> {
         pass.sender.log.activity.evaluations += self.done.len() - before;
     }
 
-    fn forget(&mut self, rows: &[Row]) {
-        self.done.remove_each(rows);
+    fn forget(&mut self, rows: &RowSet) {
+        self.done.remove_all(rows);
     }
 }
 

@@ -47,7 +47,7 @@ pub(crate) trait Binding<H: Host> {
     fn update(&mut self, pass: Pass<'_, H>);
 
     /// These rows' nodes are gone. The next ones start from the host's defaults.
-    fn forget(&mut self, rows: &[Row]);
+    fn forget(&mut self, rows: &RowSet);
 
     /// Frees what it keeps for all but the first rows.
     fn trim(&mut self, _rows: usize) {}
@@ -58,7 +58,7 @@ pub(crate) trait Binding<H: Host> {
     }
 
     /// Hears of a property of its node, which need not be its own.
-    fn receive(&mut self, _reading: Reading<'_>, _at: Position, _inbound: &mut Inbound<'_>) {}
+    fn receive(&mut self, _reading: &Reading<'_>, _at: Position, _inbound: &mut Inbound<'_>) {}
 
     /// A place for its reports to wait, if they cannot be written one by one. A view keeps the first.
     fn deferral(&self) -> Option<Box<dyn Deferral>> {
@@ -117,7 +117,9 @@ impl Inbound<'_> {
     #[inline]
     fn note_write_back(&mut self, at: Position, key: &dyn Debug) {
         self.log.activity.write_backs += 1;
-        self.tree.note_writer(self.log, at, "the binding of", key);
+        if self.log.writers.is_some() {
+            self.tree.note_writer(self.log, at, "the binding of", key);
+        }
     }
 }
 

@@ -4,16 +4,16 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::{Binding, BindingRecipe, Pass};
-use crate::collections::{PerRow, Row, RowSet};
+use crate::collections::{PerRow, RowSet};
 use crate::graph::{Dependencies, Input, Scope, dependencies_of};
 use crate::host::{Property, Set};
 
 struct OneWay<I, P: Property, F> {
     shared: Rc<(P, F)>,
-    /// The rows whose property has been set, and so must be cleared if its value goes.
-    written: RowSet,
     /// The values that were sent, unless the host lends them back.
     copies: PerRow<Option<P::Value>>,
+    /// The rows that were sent a value which the host lends back.
+    lent: RowSet,
     input: PhantomData<I>,
 }
 
@@ -29,36 +29,41 @@ where
         pass.for_each_exiting_referrer::<P>(|writer| {
             let held = writer.host().held(writer.node, key).or_else(|| self.copies.get(writer.row)?.as_ref());
             if held.is_some_and(|held| writer.dangles(held)) && writer.write(key, None) {
-                self.written.remove(writer.row);
+                self.lent.remove(writer.row);
                 self.copies.reset(writer.row);
             }
         });
-        pass.for_each::<I, _>(&mut self.copies, |writer, scope, copies, input| {
-            let row = writer.row;
-            let Some(value) = input.and_then(|input| value_of(input, scope)) else {
-                if self.written.contains(row) && writer.write(key, None) {
-                    self.written.remove(row);
-                    copies.reset(row);
+        pass.for_each::<I, _>(
+            &mut self.copies,
+            #[inline(always)]
+            |writer, scope, copies, input| {
+                let (row, copy) = (writer.row, copies.get_mut(writer.row).and_then(Option::as_mut));
+                let Some(value) = input.and_then(|input| value_of(input, scope)) else {
+                    if (copy.is_some() || self.lent.contains(row)) && writer.write(key, None) {
+                        self.lent.remove(row);
+                        copies.reset(row);
+                    }
+                    return;
+                };
+                let held = writer.host().held(writer.node, key).or(copy.as_deref());
+                if held.is_some_and(|held| key.same(held, &value)) || !writer.write(key, Some(&value)) {
+                    return;
                 }
-                return;
-            };
-            let lent = writer.host().held(writer.node, key);
-            let was_lent = lent.is_some();
-            let held = lent.or_else(|| copies.get(row)?.as_ref());
-            if held.is_some_and(|held| key.same(held, &value)) || !writer.write(key, Some(&value)) {
-                return;
-            }
-            self.written.insert(row);
-            if was_lent || writer.host().held(writer.node, key).is_some() {
-                copies.reset(row);
-            } else {
-                copies.set(row, Some(value), rows);
-            }
-        });
+                match (writer.host().held(writer.node, key), copy) {
+                    (None, Some(copy)) => *copy = value,
+                    (None, None) => copies.set(row, Some(value), rows),
+                    (Some(_), None) if self.lent.contains(row) => {}
+                    (Some(_), _) => {
+                        self.lent.insert(row);
+                        copies.reset(row);
+                    }
+                }
+            },
+        );
     }
 
-    fn forget(&mut self, rows: &[Row]) {
-        self.written.remove_each(rows);
+    fn forget(&mut self, rows: &RowSet) {
+        self.lent.remove_all(rows);
         self.copies.reset_each(rows);
     }
 
@@ -82,8 +87,8 @@ pub(super) fn scoped<H: Set<P>, I: Input, P: Property>(
 ) -> BindingRecipe<H> {
     BindingRecipe::new(Some(&key.clone()), dependencies, (key, value_of), |shared| OneWay::<I, P, _> {
         shared,
-        written: RowSet::default(),
         copies: PerRow::default(),
+        lent: RowSet::default(),
         input: PhantomData,
     })
 }

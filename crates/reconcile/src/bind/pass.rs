@@ -6,17 +6,21 @@ use std::fmt::Debug;
 use mirrorset_ecs::{Entity, World};
 
 use super::set::Address;
-use crate::collections::{PerRow, Row};
+use crate::collections::{PerRow, Row, Rows};
 use crate::graph::{Counts, Dependent, Input, Scope, Target, note_reached};
 use crate::host::{Host, HostResult, NodeId, Property, PushId, Set};
+use crate::plan::Part;
 use crate::sender::{Call, Sender};
-use crate::tree::{InstanceId, Life, Table, Tree};
+use crate::tree::{InstanceId, Life, Lookup, Nodes, Tree};
 
 /// A loop over scattered rows spends most of its time waiting for memory, unless it asks for this many rows' at once.
 const BATCH: usize = 32;
 
 /// So few rows are wanted before a prefetch could answer.
 const UNWAITED: usize = 4;
+
+/// With more than one row in this many due, the processor sees the pattern by itself.
+const SPARSE: usize = 4;
 
 pub(crate) struct Pass<'a, H> {
     pub(super) world: &'a World,
@@ -39,25 +43,6 @@ pub(super) struct Writer<'a, H> {
     refused: &'a mut Vec<Row>,
 }
 
-/// A due row that has a node.
-#[derive(Clone, Copy)]
-struct Visit {
-    entity: Option<Entity>,
-    node: NodeId,
-    row: Row,
-    is_exiting: bool,
-}
-
-impl Visit {
-    const BLANK: Self = Self { entity: None, node: NodeId::HOST, row: Row(0), is_exiting: false };
-
-    #[inline(always)]
-    fn to(table: &Table, row: Row, address: &Address) -> Option<Self> {
-        let (record, node) = (table.record(row), table.node(row, address.part)?);
-        Some(Self { entity: record.living_entity(), node, row, is_exiting: record.life == Life::Exiting })
-    }
-}
-
 impl<'w, H: Host> Pass<'w, H> {
     /// How many rows the plan's table has.
     pub(super) fn rows(&self) -> usize {
@@ -68,9 +53,14 @@ impl<'w, H: Host> Pass<'w, H> {
     #[inline]
     pub(super) fn for_each_node(&mut self, mut visit: impl FnMut(&mut Writer<'_, H>, bool)) {
         let Self { tree, watcher, sender, address, refused, .. } = self;
-        let table = &tree[address.plan];
-        for Visit { row, node, is_exiting, .. } in watcher.due.iter().filter_map(|row| Visit::to(table, row, address)) {
-            visit(&mut Writer { row, node, tree, sender, address, refused }, is_exiting);
+        let (lookup, part) = (tree[address.plan].lookup(), address.part);
+        for row in watcher.due.iter() {
+            if let Some(node) = lookup.node(row, part) {
+                visit(
+                    &mut Writer { row, node, tree, sender, address, refused },
+                    lookup.record(row).life == Life::Exiting,
+                );
+            }
         }
     }
 
@@ -79,13 +69,17 @@ impl<'w, H: Host> Pass<'w, H> {
     #[inline]
     pub(super) fn for_each_exiting_referrer<P: Property>(&mut self, mut visit: impl FnMut(&mut Writer<'_, H>)) {
         if TypeId::of::<P::Value>() == TypeId::of::<NodeId>() {
-            self.for_each_node(|writer, is_exiting| is_exiting.then(|| visit(writer)).unwrap_or(()));
+            self.for_each_node(|writer, is_exiting| {
+                if is_exiting {
+                    visit(writer);
+                }
+            });
         }
     }
 
     /// Visits each due node in the order of rows, with its input unless that is missing. `memory` is what the binding
     /// keeps for each row, which is fetched ahead like the input and the node.
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_each<I: Input, M: Default>(
         self,
         memory: &mut PerRow<M>,
@@ -94,45 +88,65 @@ impl<'w, H: Host> Pass<'w, H> {
         let Self { world, tree, counts, reached, watcher: Dependent { due, links, .. }, sender, address, refused } =
             self;
         let (columns, mut scope) = (I::columns(world), Scope::new(tree, counts, reached));
-        let (mut rows, mut batch, mut evaluations) = (due.iter(), [Visit::BLANK; BATCH], 0);
-        loop {
-            let count = fill(&mut batch, &mut rows, &tree[address.plan], address);
-            let visits = &batch[..count];
-            if visits.len() > UNWAITED {
-                for visit in visits {
-                    visit.entity.into_iter().for_each(|entity| I::prefetch(&columns, entity));
-                    memory.prefetch(visit.row);
-                    sender.host.prefetch(visit.node);
-                }
+        let (table, Address { plan, part, runs_in_exit, .. }) = (&tree[address.plan], *address);
+        let (lookup, mut skipped) = (table.lookup(), 0);
+        let is_scattered = due.len() > UNWAITED && (table.has_reused_rows || due.len() * SPARSE < table.rows());
+        let (mut ahead, mut until_prefetch) = (due.iter(), if is_scattered { 0 } else { usize::MAX });
+        for row in due.iter() {
+            if until_prefetch == 0 {
+                prefetch::<H, I, M>(&mut ahead, (lookup, part), &columns, memory, &sender.host);
+                until_prefetch = BATCH;
             }
-            for &Visit { entity, node, row, is_exiting } in visits {
-                if is_exiting && !address.runs_in_exit {
-                    std::hint::cold_path();
+            until_prefetch -= 1;
+            let record = lookup.record(row);
+            scope.instance = Some(InstanceId { plan, row });
+            let (node, entity) = if (record.life, record.nodes) == (Life::Live, Nodes::Computed) {
+                (lookup.computed_root(row).offset(part.0), record.entity)
+            } else {
+                std::hint::cold_path();
+                let runs = record.life == Life::Live
+                    || runs_in_exit && has_input::<I>(&columns, &mut scope, record.living_entity());
+                let Some(node) = lookup.node(row, part).filter(|_| runs) else {
+                    skipped += 1;
                     continue;
-                }
-                scope.instance = Some(InstanceId { plan: address.plan, row });
-                let input = scope.read::<I>(&columns, entity);
-                if is_exiting && input.is_none() {
-                    scope.reached.clear();
-                    continue;
-                }
-                visit(&mut Writer { row, node, tree, sender, address, refused }, &mut scope, memory, input);
-                note_reached(links, row, scope.reached);
-                evaluations += 1;
-            }
-            if count < BATCH {
-                break;
-            }
+                };
+                (node, record.living_entity())
+            };
+            let input = scope.read::<I>(&columns, entity);
+            visit(&mut Writer { row, node, tree, sender, address, refused }, &mut scope, memory, input);
+            note_reached(links, row, scope.reached);
         }
-        sender.log.activity.evaluations += evaluations;
+        sender.log.activity.evaluations += due.len() - skipped;
     }
 }
 
-/// Fills a batch as far as the rows go, and returns how far that is.
+#[inline(always)]
+fn has_input<'w, I: Input>(columns: &I::Columns<'w>, scope: &mut Scope<'w>, entity: Option<Entity>) -> bool {
+    let is_there = scope.read::<I>(columns, entity).is_some();
+    scope.reached.clear();
+    is_there
+}
+
+/// Starts to fetch all that the next batch of rows will need.
 #[inline(never)]
-fn fill(batch: &mut [Visit; BATCH], rows: &mut impl Iterator<Item = Row>, table: &Table, address: &Address) -> usize {
-    let visits = rows.filter_map(|row| Visit::to(table, row, address));
-    batch.iter_mut().zip(visits).map(|(place, visit)| *place = visit).count()
+fn prefetch<H: Host, I: Input, M: Default>(
+    rest: &mut Rows<'_>,
+    (lookup, part): (Lookup<'_>, Part),
+    columns: &I::Columns<'_>,
+    memory: &PerRow<M>,
+    host: &H,
+) {
+    let mut rows = rest.clone();
+    for _ in 0..BATCH {
+        let Some(row) = rows.next() else { break };
+        let record = lookup.record(row);
+        if let (Some(entity), Nodes::Computed) = (record.entity, record.nodes) {
+            I::prefetch(columns, entity);
+            memory.prefetch(row);
+            host.prefetch(lookup.computed_root(row).offset(part.0));
+        }
+    }
+    *rest = rows;
 }
 
 impl<H: Host> Writer<'_, H> {

@@ -68,7 +68,7 @@ pub(super) enum Resolution<V> {
 
 impl<V> Conflict<V> {
     /// `agreed` is the world's value when the two sides last agreed, if it had one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn resolve<P: Property<Value = V>>(
         &self,
         key: &P,
@@ -91,7 +91,7 @@ impl<V> Conflict<V> {
 
 /// As [`Property::same`], but any two values that hold a NaN and print alike are the same too. A pull takes a difference
 /// for a change by the other side, so a NaN in the world would otherwise overrule every edit.
-#[inline]
+#[inline(always)]
 pub(super) fn is_alike<P: Property>(key: &P, a: &P::Value, b: &P::Value) -> bool {
     #[expect(clippy::eq_op, reason = "a value differs from itself exactly when it holds a NaN")]
     let holds_nan = || a != a;

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::{Binding, BindingRecipe, Pass, Writer};
-use crate::collections::{PerRow, Row};
+use crate::collections::{PerRow, RowSet};
 use crate::graph::{Dependencies, Input, Scope, dependencies_of};
 use crate::host::{Property, Set};
 
@@ -33,7 +33,7 @@ where
         });
     }
 
-    fn forget(&mut self, rows: &[Row]) {
+    fn forget(&mut self, rows: &RowSet) {
         self.sent.reset_each(rows);
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use mirrorset_ecs::World;
 
 use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading};
-use crate::collections::{Row, Scratch};
+use crate::collections::{Row, RowSet, Scratch};
 use crate::graph::{DependentId, Domain, Graph, Topic};
 use crate::host::{AnyData, Host};
 use crate::outcome::Log;
@@ -68,11 +68,14 @@ impl<H: Host> Bindings<H> {
         for (address, binding) in self.all.iter_mut().filter(|(address, _)| !tree[address.plan].cleared.is_empty()) {
             binding.forget(&tree[address.plan].cleared);
         }
+        let mut single = RowSet::default();
         for &at in &tree.work.replaced {
             let range = self.range(at);
-            self.all[range].iter_mut().for_each(|(_, binding)| binding.forget(&[at.instance.row]));
+            single.insert(at.instance.row);
+            self.all[range].iter_mut().for_each(|(_, binding)| binding.forget(&single));
+            single.remove(at.instance.row);
         }
-        tree.plans().for_each(|plan| tree[plan].cleared.release());
+        tree.plans().for_each(|plan| tree[plan].cleared.clear());
         tree.work.replaced.release();
     }
 
@@ -111,8 +114,8 @@ impl<H: Host> Bindings<H> {
     }
 
     /// Tells a node's bindings what the host has reported of it.
-    #[inline]
-    pub(crate) fn receive(&mut self, reading: Reading<'_>, at: Position, (world, tree, graph, log): Pulled<'_>) {
+    #[inline(always)]
+    pub(crate) fn receive(&mut self, reading: &Reading<'_>, at: Position, (world, tree, graph, log): Pulled<'_>) {
         let (range, entity) = (self.range(at), tree[at.instance].entity);
         if let (Some(deferral), Some(entity)) = (&mut self.deferral, entity) {
             deferral.before_report(world, entity);

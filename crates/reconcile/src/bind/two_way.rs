@@ -9,7 +9,7 @@ use mirrorset_ecs::{Component, Entity, Mut, World};
 use super::baselines::{Baselines, HostValue};
 use super::policy::{Resolution, is_alike};
 use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Verdict};
-use crate::collections::{PerRow, Row};
+use crate::collections::{PerRow, Row, RowSet};
 use crate::graph::{Input, Item, Res, dependencies_of};
 use crate::host::{AnyData, Get, Property};
 use crate::tree::{InstanceId, Position, Tree};
@@ -34,7 +34,7 @@ impl<T: Component> Writable for &'static T {
         (component, &())
     }
 
-    #[inline]
+    #[inline(always)]
     fn data_mut(world: &mut World, entity: Option<Entity>) -> Option<Mut<'_, T>> {
         world.get_mut(entity?)
     }
@@ -103,13 +103,17 @@ where
     fn update(&mut self, pass: Pass<'_, H>) {
         let Accessors { key, get, .. } = &*self.accessors;
         self.baselines.reserve_for(pass.rows());
-        pass.for_each::<I, _>(&mut self.baselines, |writer, _, baselines, input| {
-            let value = input.map(I::split).and_then(|(data, item)| get(data, item));
-            baselines.at(writer.row).push(writer, key, value);
-        });
+        pass.for_each::<I, _>(
+            &mut self.baselines,
+            #[inline(always)]
+            |writer, _, baselines, input| {
+                let value = input.map(I::split).and_then(|(data, item)| get(data, item));
+                baselines.at(writer.row).push(writer, key, value);
+            },
+        );
     }
 
-    fn forget(&mut self, rows: &[Row]) {
+    fn forget(&mut self, rows: &RowSet) {
         self.baselines.reset_each(rows);
     }
 
@@ -121,7 +125,7 @@ where
         key.equals(&self.accessors.key)
     }
 
-    fn receive(&mut self, reading: Reading<'_>, at: Position, inbound: &mut Inbound<'_>) {
+    fn receive(&mut self, reading: &Reading<'_>, at: Position, inbound: &mut Inbound<'_>) {
         let Accessors { key, get, set, conflict } = &*self.accessors;
         let baselines = self.baselines.at(at.instance.row);
         let Some(hosts) = baselines.fresh_change(key, reading, at, inbound) else { return };

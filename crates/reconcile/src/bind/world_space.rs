@@ -11,7 +11,7 @@ use super::baselines::{Baselines, HostValue};
 use super::policy::{Resolution, is_alike};
 use super::world_reports::{AnyReport, WorldReports};
 use super::{Binding, BindingRecipe, Conflict, Deferral, Inbound, Pass, Reading, TransformPart};
-use crate::collections::{PerRow, Row, Scratch};
+use crate::collections::{PerRow, Row, RowSet, Scratch};
 use crate::graph::{Dependencies, Notice, Reach, Read, Scope, Target, dependencies_of};
 use crate::host::{AnyData, Get, Property};
 use crate::tree::Position;
@@ -79,7 +79,7 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
         });
     }
 
-    fn forget(&mut self, rows: &[Row]) {
+    fn forget(&mut self, rows: &RowSet) {
         self.baselines.reset_each(rows);
     }
 
@@ -91,7 +91,7 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
         key.equals(&self.policy.0)
     }
 
-    fn receive(&mut self, reading: Reading<'_>, at: Position, inbound: &mut Inbound<'_>) {
+    fn receive(&mut self, reading: &Reading<'_>, at: Position, inbound: &mut Inbound<'_>) {
         let (policy, baselines) = (&self.policy, self.baselines.at(at.instance.row));
         let Some(hosts) = baselines.fresh_change(&policy.0, reading, at, inbound).cloned() else { return };
         let Some(entity) = inbound.tree[at.instance].entity else { return };

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use mirrorset_ecs::Entity;
 pub(crate) use per_row::PerRow;
-pub(crate) use row_set::RowSet;
+pub(crate) use row_set::{RowSet, Rows};
 use rustc_hash::FxBuildHasher;
 
 // Their keys are ids that the view or the world issued, so they need no defence against collisions.
@@ -24,7 +24,7 @@ impl Row {
     pub(crate) const ONLY: Self = Self(0);
 
     /// An entity's row in the world.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(entity: impl Into<Option<Entity>>) -> Self {
         entity.into().map_or(Self::ONLY, |entity| Self(entity.index()))
     }

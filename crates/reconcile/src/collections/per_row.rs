@@ -1,24 +1,24 @@
 use mirrorset_ecs::prefetch;
 
-use super::Row;
+use super::{Row, RowSet};
 
 /// A value for each row of a table. It grows only as far as the rows that are written.
 #[derive(Default)]
 pub(crate) struct PerRow<T>(Vec<T>);
 
 impl<T: Default> PerRow<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, row: Row) -> Option<&T> {
         self.0.get(row.index())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_mut(&mut self, row: Row) -> Option<&mut T> {
         self.0.get_mut(row.index())
     }
 
     /// The row's value, which starts as the default.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&mut self, row: Row) -> &mut T {
         if row.index() >= self.0.len() {
             self.grow_past(row.index());
@@ -41,26 +41,26 @@ impl<T: Default> PerRow<T> {
     }
 
     /// Makes room for this many rows in all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reserve_for(&mut self, rows: usize) {
         self.0.reserve(rows.saturating_sub(self.0.len()));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn prefetch(&self, row: Row) {
         self.get(row).inspect(|&value| prefetch(value));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reset(&mut self, row: Row) {
         if let Some(value) = self.get_mut(row) {
             *value = T::default();
         }
     }
 
-    pub(crate) fn reset_each(&mut self, rows: &[Row]) {
+    pub(crate) fn reset_each(&mut self, rows: &RowSet) {
         if !self.0.is_empty() {
-            rows.iter().for_each(|&row| self.reset(row));
+            rows.iter().for_each(|row| self.reset(row));
         }
     }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::Row;
 
 const BITS: usize = u64::BITS as usize;
@@ -12,15 +14,20 @@ pub(crate) struct RowSet {
 }
 
 /// An index's word, and its bit in that word.
-#[inline]
+#[inline(always)]
 fn locate(index: usize) -> (usize, u64) {
     (index / BITS, 1 << (index % BITS))
 }
 
+/// The bits of a word that stand for rows below `end`.
+fn below(word: usize, end: usize) -> u64 {
+    u64::MAX.unbounded_shr(((word + 1) * BITS).saturating_sub(end).min(BITS) as u32)
+}
+
 /// Clears the lowest bit that is set, and gives its position.
-#[inline]
+#[inline(always)]
 fn take_lowest(bits: &mut u64) -> usize {
-    let position = bits.trailing_zeros() as usize;
+    let position = bits.trailing_zeros() as usize % BITS;
     *bits &= bits.wrapping_sub(1);
     position
 }
@@ -36,7 +43,7 @@ impl RowSet {
         self.len == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, row: Row) -> bool {
         let (word, bit) = locate(row.index());
         self.words.get(word).is_some_and(|bits| bits & bit != 0)
@@ -48,28 +55,37 @@ impl RowSet {
         self.len += usize::from(self.add(word, bit) & bit == 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, row: Row) {
         let (word, bit) = locate(row.index());
-        let Some(bits) = self.words.get_mut(word).filter(|bits| **bits & bit != 0) else { return };
-        *bits &= !bit;
-        self.len -= 1;
-        if *bits == 0 {
-            let (group, bit) = locate(word);
-            self.summary[group] &= !bit;
-        }
+        self.len -= usize::from(self.subtract(word, bit) != 0);
     }
 
-    #[inline(never)]
-    pub(crate) fn remove_each(&mut self, rows: &[Row]) {
-        if !self.is_empty() {
-            rows.iter().for_each(|&row| self.remove(row));
+    #[inline(always)]
+    pub(crate) fn filler(&mut self) -> Filler<'_> {
+        Filler { set: self, word: 0, bits: 0 }
+    }
+
+    pub(crate) fn insert_range(&mut self, rows: Range<usize>) {
+        for word in rows.start / BITS..rows.end.div_ceil(BITS) {
+            let bits = below(word, rows.end) & !below(word, rows.start);
+            if bits != 0 {
+                self.len += (bits & !self.add(word, bits)).count_ones() as usize;
+            }
         }
     }
 
     pub(crate) fn insert_all(&mut self, other: &Self) {
         for (word, bits) in other.occupied_words() {
             self.len += (bits & !self.add(word, bits)).count_ones() as usize;
+        }
+    }
+
+    pub(crate) fn remove_all(&mut self, other: &Self) {
+        if !self.is_empty() {
+            for (word, bits) in other.occupied_words() {
+                self.len -= self.subtract(word, bits).count_ones() as usize;
+            }
         }
     }
 
@@ -84,79 +100,149 @@ impl RowSet {
         }
     }
 
-    #[inline]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Row> {
-        self.iter_from_word(0)
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> Rows<'_> {
+        Rows { words: self.occupied_words(), first: 0, bits: 0 }
     }
 
     /// The lowest row, given that none is below `floor`.
+    #[inline]
     pub(crate) fn first_from(&self, floor: Row) -> Option<Row> {
-        self.iter_from_word(floor.index() / BITS).next()
+        let words = Words { next_group: floor.index() / BITS / BITS, ..self.occupied_words() };
+        Rows { words, first: 0, bits: 0 }.next()
     }
 
     /// The highest row below `end` that is not in the set.
     pub(crate) fn last_absent_below(&self, end: usize) -> Option<Row> {
         (0..end.div_ceil(BITS)).rev().find_map(|word| {
-            let below_end = u64::MAX >> ((word + 1) * BITS).saturating_sub(end);
-            let absent = !self.words.get(word).copied().unwrap_or(0) & below_end;
+            let absent = !self.words.get(word).copied().unwrap_or(0) & below(word, end);
             Some(Row((word * BITS) as u32 + absent.checked_ilog2()?))
         })
     }
 
-    /// Starts a little before the word, where its bit of the summary does.
-    #[inline]
-    fn iter_from_word(&self, word: usize) -> impl Iterator<Item = Row> {
-        let mut words = self.occupied_words_from(word / BITS);
-        let (mut word, mut bits) = (0, 0);
-        std::iter::from_fn(move || {
-            if bits == 0 {
-                (word, bits) = words.next()?;
-            }
-            Some(Row((word * BITS + take_lowest(&mut bits)) as u32))
-        })
-    }
-
-    #[inline]
-    fn occupied_words(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.occupied_words_from(0)
-    }
-
-    #[inline]
-    fn occupied_words_from(&self, mut next_group: usize) -> impl Iterator<Item = (usize, u64)> {
-        let (summary, mut occupied) = (if self.is_empty() { &[][..] } else { &self.summary }, 0);
-        std::iter::from_fn(move || {
-            while occupied == 0 {
-                occupied = *summary.get(next_group)?;
-                next_group += 1;
-            }
-            let word = (next_group - 1) * BITS + take_lowest(&mut occupied);
-            Some((word, self.words[word]))
-        })
+    #[inline(always)]
+    fn occupied_words(&self) -> Words<'_> {
+        Words { set: self, next_group: if self.is_empty() { usize::MAX } else { 0 }, occupied: 0 }
     }
 
     /// Sets some bits of a word, and returns what it held.
     #[inline(always)]
     fn add(&mut self, word: usize, bits: u64) -> u64 {
-        if word >= self.words.len() {
-            self.grow_past(word);
-        }
+        let Some(held) = self.words.get_mut(word) else { return self.add_beyond(word, bits) };
+        let old = std::mem::replace(held, *held | bits);
         let (group, bit) = locate(word);
         self.summary[group] |= bit;
-        let old = self.words[word];
-        self.words[word] = old | bits;
         old
     }
 
     #[cold]
-    fn grow_past(&mut self, word: usize) {
+    #[inline(never)]
+    fn add_beyond(&mut self, word: usize, bits: u64) -> u64 {
         self.words.resize((word + 1).next_multiple_of(16), 0);
         self.summary.resize(self.words.len().div_ceil(BITS), 0);
+        self.add(word, bits)
+    }
+
+    /// Clears some bits of a word, and returns those that were set.
+    #[inline(always)]
+    fn subtract(&mut self, word: usize, bits: u64) -> u64 {
+        let Some(held) = self.words.get_mut(word) else { return 0 };
+        let old = std::mem::replace(held, *held & !bits);
+        if old & !bits == 0 {
+            let (group, bit) = locate(word);
+            self.summary[group] &= !bit;
+        }
+        old & bits
+    }
+}
+
+/// The words that are not zero, each with its position.
+#[derive(Clone)]
+struct Words<'a> {
+    set: &'a RowSet,
+    next_group: usize,
+    /// What is left of the summary's word before that.
+    occupied: u64,
+}
+
+impl Iterator for Words<'_> {
+    type Item = (usize, u64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u64)> {
+        while self.occupied == 0 {
+            self.occupied = *self.set.summary.get(self.next_group)?;
+            self.next_group += 1;
+        }
+        let word = (self.next_group - 1) * BITS + take_lowest(&mut self.occupied);
+        Some((word, self.set.words[word]))
+    }
+}
+
+/// The rows of a set, in rising order.
+#[derive(Clone)]
+pub(crate) struct Rows<'a> {
+    words: Words<'a>,
+    /// The first row of the current word, and what is left of that word.
+    first: u32,
+    bits: u64,
+}
+
+impl Iterator for Rows<'_> {
+    type Item = Row;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Row> {
+        if self.bits == 0 {
+            let (word, bits) = self.words.next()?;
+            (self.first, self.bits) = ((word * BITS) as u32, bits);
+        }
+        Some(Row(self.first + take_lowest(&mut self.bits) as u32))
+    }
+}
+
+/// Adds rows to a set, faster than one by one where neighbours come together. They are there once it is dropped.
+pub(crate) struct Filler<'a> {
+    set: &'a mut RowSet,
+    word: usize,
+    bits: u64,
+}
+
+impl Filler<'_> {
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, row: Row) {
+        let (word, bit) = locate(row.index());
+        if word != self.word {
+            self.flush();
+            (self.word, self.bits) = (word, 0);
+        }
+        self.bits |= bit;
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) {
+        match self.bits {
+            0 => {}
+            // Counting bits is slow without a processor's own instruction, which the default target lacks.
+            bit if bit.is_power_of_two() => self.set.len += usize::from(self.set.add(self.word, bit) & bit == 0),
+            bits => self.set.len += (bits & !self.set.add(self.word, bits)).count_ones() as usize,
+        }
+    }
+}
+
+impl Drop for Filler<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.flush();
     }
 }
 
 impl Extend<Row> for RowSet {
-    #[inline]
+    #[inline(always)]
     fn extend<I: IntoIterator<Item = Row>>(&mut self, rows: I) {
-        rows.into_iter().for_each(|row| self.insert(row));
+        let mut filler = self.filler();
+        for row in rows {
+            filler.insert(row);
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! Whatever the host refuses stays in the tree's [`Work`](crate::tree::Work), and so is tried again at the next push.
 
 mod ancestors;
+mod arrivals;
 mod create;
 mod destroy;
 mod moves;
@@ -35,21 +36,32 @@ impl Commit {
     #[inline]
     pub(crate) fn is_needed(&self, tree: &Tree) -> bool {
         has_refused_work(tree)
+            || !tree.work.arriving.is_empty()
             || !(tree.work.unchecked.is_empty() && tree.work.reordered.is_empty() && self.visibility.cyclic.is_empty())
     }
 
     /// The half that comes before the bindings: hides what can no longer be shown, and creates what can.
     pub(crate) fn create_nodes<H: Host>(&mut self, tree: &mut Tree, kinds: &Kinds<H::Kind>, sender: &mut Sender<H>) {
         self.visibility.update(tree, &mut self.ancestors, &mut sender.log.faults);
+        let mut refused = Vec::new();
+        for position in 0..tree.work.arriving.len() {
+            refused.extend(arrivals::create(tree, tree.work.arriving[position], kinds, sender));
+        }
         self.order_queue(tree);
         create::create_nodes(tree, &self.ordered, kinds, sender);
+        refused.iter().for_each(|&instance| tree.enqueue(instance));
+        self.ordered.splice(..0, refused);
     }
 
     /// The half that comes after them: places nodes, and destroys those that were retired.
     pub(crate) fn place_and_destroy<H: Host>(&mut self, tree: &mut Tree, sender: &mut Sender<H>) {
         let known = tree.work.queue.len();
         self.reorder.choose_moves(tree, sender.host.child_order());
-        // These only move among their siblings, which they can do in any order.
+        for position in 0..tree.work.arriving.len() {
+            self.placer.deferred.extend(arrivals::place(tree, tree.work.arriving[position], sender));
+        }
+        tree.work.arriving.clear();
+        // These only move among their siblings or stand in the root, so any order will do.
         self.ordered.extend_from_slice(&tree.work.queue[known..]);
         self.moves.bound(tree.node_count);
         self.placer.place_nodes(tree, &self.ordered, &mut self.moves, sender);
@@ -71,26 +83,19 @@ impl Commit {
         let is_shown = |tree: &Tree, it: InstanceId| tree[it].life != Life::Unmounted && tree[it].is(Flag::Visible);
         let above = |tree: &Tree, below: InstanceId| Some(tree.parent(below.root())?.instance);
         let queued_above = |tree: &Tree, below| above(tree, below).filter(|&above| tree[above].is(Flag::Queued));
+        for &instance in &queue {
+            if tree.holds_others(instance) && is_shown(tree, instance) {
+                self.ancestors.visit(tree, instance, above);
+            }
+        }
+        for &instance in &queue {
+            if is_shown(tree, instance) {
+                self.ancestors.visit(tree, instance, queued_above);
+            }
+        }
         self.ordered.clear();
         self.ordered.reserve(queue.len());
-        // Those in the root of a host without order depend on nothing, and are often all that there is.
-        self.ordered.extend(queue.iter().filter(|&&it| tree.plan(it).is_unlinked && is_shown(tree, it)));
-        if self.ordered.len() < queue.len() {
-            let is_linked = |tree: &Tree, it: InstanceId| !tree.plan(it).is_unlinked;
-            for &instance in &queue {
-                if tree.holds_others(instance) && is_shown(tree, instance) {
-                    self.ancestors.visit(tree, instance, above);
-                }
-            }
-            for &instance in &queue {
-                if is_linked(tree, instance) && is_shown(tree, instance) {
-                    self.ancestors.visit(tree, instance, queued_above);
-                }
-            }
-            self.ancestors.finish(tree, |tree, instance| {
-                self.ordered.extend((tree[instance].is(Flag::Queued) && is_linked(tree, instance)).then_some(instance));
-            });
-        }
+        self.ancestors.finish(tree, |tree, it| self.ordered.extend(tree[it].is(Flag::Queued).then_some(it)));
         tree.work.queue = queue;
     }
 }

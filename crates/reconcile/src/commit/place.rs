@@ -12,7 +12,7 @@ use crate::tree::{Direction, Flag, InstanceId, Nodes, Placement, Position, Tree}
 #[derive(Default)]
 pub(super) struct Placer {
     /// Pending nodes that have had their turn, and wait for the next push.
-    deferred: OrderedSet<Position>,
+    pub(super) deferred: OrderedSet<Position>,
     /// Positions that are known to have no deferred move above them.
     unblocked: OrderedSet<Position>,
     run: Vec<Position>,
@@ -119,9 +119,9 @@ impl<H: Host> Placing<'_, H> {
                 }
             } else if self.tree[at.instance].set(Flag::Unassembled, false) {
                 if self.tree.has_dependents(at.instance) {
-                    self.descend(at, true)
+                    self.descend(at, true);
                 } else {
-                    self.assemble_parts(at.instance)
+                    self.assemble_parts(at.instance);
                 }
             }
         }

@@ -67,9 +67,9 @@ impl Visibility {
             && tree.portal_anchor(instance).is_none_or(|anchor| tree.is_visible(anchor));
         if tree[instance].set(Flag::Visible, is_visible) != is_visible {
             if is_visible {
-                tree.enqueue(instance)
+                tree.enqueue(instance);
             } else {
-                self.hidden.push(instance)
+                self.hidden.push(instance);
             }
             if tree.has_dependents(instance) {
                 self.following.extend(tree.dependents(instance));

@@ -2,10 +2,10 @@
 
 use std::any::TypeId;
 
-use mirrorset_ecs::{Entity, World};
+use mirrorset_ecs::World;
 
 use super::{Causes, Dependent, DependentId, Filter};
-use crate::collections::{Row, RowSet, Scratch};
+use crate::collections::RowSet;
 
 struct Count {
     filter: Filter,
@@ -18,7 +18,6 @@ struct Count {
 #[derive(Default)]
 pub(crate) struct Counts {
     all: Vec<Count>,
-    matches: Vec<Option<Entity>>,
 }
 
 impl Counts {
@@ -42,10 +41,8 @@ impl Counts {
             if watcher.all_due {
                 (filter.find_all)(world, members);
             } else if watcher.is_due() {
-                (filter.find_among)(world, &watcher.due, &mut self.matches);
-                watcher.due.iter().for_each(|row| members.remove(row));
-                members.extend(self.matches.iter().map(|&entity| Row::of(entity)));
-                self.matches.release();
+                members.remove_all(&watcher.due);
+                (filter.find_among)(world, &watcher.due, members);
             }
             watcher.finish();
             for reader in readers.iter().filter(|_| members.len() != before) {

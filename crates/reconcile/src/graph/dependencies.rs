@@ -33,23 +33,24 @@ pub(crate) struct Filter {
     pub(crate) access: fn() -> Vec<Access>,
     /// Adds the row of every match.
     pub(crate) find_all: fn(&World, &mut RowSet),
-    /// Appends the entities in these rows that match, in order.
-    pub(crate) find_among: fn(&World, &RowSet, &mut Vec<Option<Entity>>),
+    /// Adds those of these rows whose entities match.
+    pub(crate) find_among: fn(&World, &RowSet, &mut RowSet),
 }
 
 impl Filter {
     pub(crate) fn of<F: ReadOnlyTerm + 'static>() -> Self {
-        Self {
-            id: TypeId::of::<F>(),
-            access: Access::of::<F>,
-            find_all: |world, rows| world.query::<(Entity, F)>().for_each(|(entity, _)| rows.insert(Row::of(entity))),
-            find_among: |world, rows, matches| {
-                let (query, entities) = (world.query::<F>(), rows.iter().filter_map(|row| world.entity_at(row.0)));
-                matches.reserve(rows.len());
-                matches.extend(entities.filter(|&entity| query.get(entity).is_some()).map(Some));
-            },
-        }
+        Self { id: TypeId::of::<F>(), access: Access::of::<F>, find_all: find_all::<F>, find_among: find_among::<F> }
     }
+}
+
+fn find_all<F: ReadOnlyTerm>(world: &World, matches: &mut RowSet) {
+    let mut matches = matches.filler();
+    world.query::<(Entity, F)>().for_each(|(entity, _)| matches.insert(Row::of(entity)));
+}
+
+fn find_among<F: ReadOnlyTerm>(world: &World, rows: &RowSet, matches: &mut RowSet) {
+    let query = world.query::<F>();
+    matches.extend(rows.iter().filter(|row| world.entity_at(row.0).is_some_and(|entity| query.get(entity).is_some())));
 }
 
 /// What an input cannot do without, and its type's name.

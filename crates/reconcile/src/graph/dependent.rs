@@ -6,7 +6,7 @@ use super::links::LinkIndex;
 use super::{Causes, Notice, Reach, Target, Topic};
 use crate::collections::{Row, RowSet};
 use crate::plan::PlanId;
-use crate::tree::Tree;
+use crate::tree::{EntityIndex, Tree};
 
 /// What a dependent's rows stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub(crate) enum Domain {
 pub(crate) struct Dependent {
     pub(crate) due: RowSet,
     pub(crate) all_due: bool,
+    /// It has not begun its first turn, in which it finds all entities by a query.
+    pub(crate) is_new: bool,
     /// `None` for inputs that follow no link.
     pub(crate) links: Option<Box<dyn LinkIndex>>,
     pub(super) domain: Domain,
@@ -39,7 +41,7 @@ impl Dependent {
     #[inline]
     pub(crate) fn finish(&mut self) {
         self.due.clear();
-        self.all_due = false;
+        (self.all_due, self.is_new) = (false, false);
     }
 
     /// Notes what a row's input has just reached, and clears the list for the next.
@@ -54,13 +56,14 @@ impl Dependent {
         match (reach, self.domain) {
             (Reach::Everyone, _) => self.all_due = true,
             (Reach::Linked, _) => changes.for_each(written, |entity| self.mark_followers(Target::Entity(entity))),
-            (Reach::Own, Domain::Entities) => changes.for_each(written, |entity| due.insert(Row::of(entity))),
+            (Reach::Own, Domain::Entities) if self.is_new => {}
+            (Reach::Own, Domain::Entities) => mark_entities(due, changes, written),
             (Reach::Own, Domain::Instances(plan)) => match &tree[plan] {
                 table if table.mounted.is_empty() || !table.plan.has_entity => {}
                 table if table.plan.repeats => {
                     changes.for_each(written, |entity| due.extend(table.index.all(Row::of(entity))));
                 }
-                table => changes.for_each(written, |entity| due.extend(table.index.first(Row::of(entity)))),
+                table => mark_instances(due, &table.index, changes, written),
             },
             (Reach::Own, Domain::Single) => {}
         }
@@ -94,6 +97,30 @@ impl Dependent {
             _ => causes.note(topic, Some(entity), source),
         });
     }
+}
+
+#[inline(never)]
+fn mark_entities(due: &mut RowSet, changes: Touched<'_>, written: bool) {
+    let mut due = due.filler();
+    changes.for_each(
+        written,
+        #[inline(always)]
+        |entity| due.insert(Row::of(entity)),
+    );
+}
+
+#[inline(never)]
+fn mark_instances(due: &mut RowSet, index: &EntityIndex, changes: Touched<'_>, written: bool) {
+    let (mut due, first) = (due.filler(), index.firsts());
+    changes.for_each(
+        written,
+        #[inline(always)]
+        |entity| {
+            if let Some(row) = first(Row::of(entity)) {
+                due.insert(row);
+            }
+        },
+    );
 }
 
 /// As [`Dependent::note_reached`], for a caller that has borrowed the due rows.

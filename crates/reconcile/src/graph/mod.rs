@@ -60,7 +60,7 @@ impl Graph {
         let id = self.next_id();
         let links = dependencies.link_index.map(|new| new());
         self.followers.extend(links.is_some().then_some(id));
-        self.dependents.push(Dependent { due: RowSet::default(), all_due: true, links, domain, topic });
+        self.dependents.push(Dependent { due: RowSet::default(), all_due: true, is_new: true, links, domain, topic });
         for &(source, reach, notice) in &dependencies.sources {
             self.feed(world, source).subscribers.push((id, reach, notice));
         }
@@ -108,7 +108,7 @@ impl Graph {
     pub(crate) fn forget_unmounted(&mut self, tree: &Tree) {
         for id in &self.followers {
             if let Dependent { domain: Domain::Instances(plan), links: Some(links), .. } = &mut self.dependents[id.0] {
-                tree[*plan].unmounted.iter().for_each(|&row| links.set(row, &[]));
+                tree[*plan].unmounted.iter().for_each(|row| links.set(row, &[]));
             }
         }
     }

@@ -156,11 +156,9 @@ impl<H: Host> Receiver for Pull<'_, H> {
         self.is_outdated = is_outdated;
         self.contain(|pull| match news {
             News::Event { node, key, payload } => pull.dispatch(node, key, payload),
-            News::Changed { node, key, value } => {
-                pull.read(node, Reading { key, value, is_echo: false, is_outdated, as_of })
-            }
-            News::Stored { node, key, value } => {
-                pull.read(node, Reading { key, value, is_echo: true, is_outdated, as_of })
+            News::Changed { node, key, value } | News::Stored { node, key, value } => {
+                let is_echo = matches!(news, News::Stored { .. });
+                pull.read(node, &Reading { key, value, is_echo, is_outdated, as_of });
             }
             News::Lost(node) => *pull.lost.entry(node).or_insert(true) &= is_outdated,
             News::Reparented(node) => {
@@ -204,8 +202,8 @@ impl<H: Host> Pull<'_, H> {
             && record.entity.is_none_or(|it| self.world.contains(it))
     }
 
-    #[inline]
-    fn read(&mut self, node: NodeId, reading: Reading<'_>) {
+    #[inline(always)]
+    fn read(&mut self, node: NodeId, reading: &Reading<'_>) {
         // A node that has failed may lack our last write, so its values are no edits.
         let Some(at) = self.tree.locate(node).filter(|_| self.failed.is_empty() || !self.failed.contains(&node)) else {
             return;

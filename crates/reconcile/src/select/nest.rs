@@ -124,6 +124,14 @@ impl Nests {
         self.nests.iter().flat_map(|nest| &nest.tenants).any(|it| it.rule.plan == tenant && it.rule.has_exit)
     }
 
+    /// Whether a rule offers or fills any slot.
+    pub(super) fn involves(&self, plan: PlanId) -> bool {
+        let rules = self.nests.iter().flat_map(|nest| {
+            nest.providers.iter().map(|it| it.rule.plan).chain(nest.tenants.iter().map(|it| it.rule.plan))
+        });
+        { rules }.any(|it| it == plan)
+    }
+
     /// A rule's instance has become live: it needs a place, and may be the place of its entity's children.
     #[inline(always)]
     pub(super) fn note_arrival(&mut self, world: &World, tree: &Tree, instance: InstanceId) {

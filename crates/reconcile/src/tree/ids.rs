@@ -63,7 +63,7 @@ impl NodeIds {
 
 impl Tree {
     /// The position of a node, unless it has been retired.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locate(&self, node: NodeId) -> Option<Position> {
         let at = match *self.ids.blocks.get((node.index().wrapping_sub(1) / PAGE_ROWS) as usize)? {
             Block::Spare => *self.ids.spares.get(&node.index())?,

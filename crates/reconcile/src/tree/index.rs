@@ -23,26 +23,38 @@ pub(crate) struct EntityIndex {
 impl EntityIndex {
     #[inline(always)]
     pub(crate) fn first(&self, entity: Row) -> Option<Row> {
-        let page = self.pages.get(entity.index() / PAGE_ENTITIES)?.as_ref()?;
-        Some(Row(page[entity.index() % PAGE_ENTITIES])).filter(|row| row.0 != NONE)
+        self.firsts()(entity)
+    }
+
+    /// [`EntityIndex::first`], in a form that a loop can keep in registers.
+    #[inline(always)]
+    pub(crate) fn firsts(&self) -> impl Fn(Row) -> Option<Row> {
+        let pages = &self.pages[..];
+        move |entity| {
+            let page = pages.get(entity.index() / PAGE_ENTITIES)?.as_ref()?;
+            Some(Row(page[entity.index() % PAGE_ENTITIES])).filter(|row| row.0 != NONE)
+        }
     }
 
     pub(crate) fn all(&self, entity: Row) -> impl Iterator<Item = Row> {
         std::iter::successors(self.first(entity), |&row| self.chain.get(row)?.next)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, entity: Row, row: Row) {
         let next = std::mem::replace(self.first_mut(entity), row.0);
         if next != NONE {
+            std::hint::cold_path();
             self.chain.at(Row(next)).previous = Some(row);
             self.chain.at(row).next = Some(Row(next));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove(&mut self, entity: Row, row: Row) {
-        let Siblings { previous, next } = self.chain.get_mut(row).map(std::mem::take).unwrap_or_default();
+        let Some(Siblings { previous, next }) = self.chain.get_mut(row).map(std::mem::take) else {
+            return *self.first_mut(entity) = NONE;
+        };
         match previous {
             Some(previous) => self.chain.at(previous).next = next,
             None => *self.first_mut(entity) = next.map_or(NONE, |next| next.0),
@@ -52,7 +64,7 @@ impl EntityIndex {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_mut(&mut self, entity: Row) -> &mut u32 {
         let page = entity.index() / PAGE_ENTITIES;
         if page >= self.pages.len() {

@@ -14,32 +14,38 @@
 use mirrorset_ecs::Entity;
 
 use super::{Flag, InstanceId, Life, SiteId, Tree};
-use crate::collections::{Row, Scratch};
+use crate::collections::{Row, RowSet, Scratch};
 use crate::plan::{PlanId, SiteKind};
 
 impl Tree {
-    /// Makes an instance. The caller links it into a site, unless its plan is unlinked.
-    #[inline(always)]
-    pub(crate) fn mount(&mut self, plan: PlanId, entity: Option<Entity>) -> InstanceId {
+    /// Makes an instance of a rule's plan for each entity, and leaves them in the table's arrivals. The caller links each
+    /// into a site, unless the plan is unlinked.
+    #[inline]
+    pub(crate) fn mount_all(&mut self, plan: PlanId, count: usize, entities: impl Iterator<Item = Option<Entity>>) {
         let table = &mut self.tables[plan.index()];
-        let instance = InstanceId { plan, row: table.occupy(plan, entity, &mut self.ids) };
-        debug_assert!(table.plan.repeats || table.index.first(Row::of(entity)).is_none(), "it is mounted already");
-        table.index.insert(Row::of(entity), instance.row);
-        table.mounted.insert(instance.row);
-        table.fresh.insert(instance.row);
+        table.reserve(count);
+        table.occupy_all(plan, entities, &mut self.ids);
+        table.grow_sites();
+        table.mounted.insert_all(&table.arrivals);
+        table.fresh.insert_all(&table.arrivals);
         if table.plan.is_unlinked {
-            // Nothing can hide it, and nothing stands below it yet.
-            let record = &mut table.records[instance.row.index()];
-            record.set(Flag::Visible, true);
-            record.set(Flag::Queued, true);
-            self.work.queue.push(instance);
+            self.work.arriving.push(plan);
         }
-        instance
+    }
+
+    /// Has the commit take the arrivals one by one, like any other instances.
+    #[cold]
+    pub(crate) fn enqueue_arrivals(&mut self, plan: PlanId) {
+        std::mem::take(&mut self[plan].arrivals).iter().for_each(|row| self.enqueue(InstanceId { plan, row }));
     }
 
     /// Makes an instance that belongs to a site. The caller links it: into that site, or a portal into its group.
     pub(crate) fn mount_owned(&mut self, plan: PlanId, site: SiteId) -> InstanceId {
-        let instance = self.mount(plan, self[site.owner].entity);
+        let (entity, table) = (self[site.owner].entity, &mut self.tables[plan.index()]);
+        let instance = InstanceId { plan, row: table.occupy(plan, entity, &mut self.ids) };
+        table.grow_sites();
+        table.mounted.insert(instance.row);
+        table.fresh.insert(instance.row);
         *self[plan].owners.at(instance.row) = site.owner.row.0;
         if self.site_plan(site.in_plan()).kind == SiteKind::Portal {
             self.set_portal(site, Some(instance));
@@ -64,8 +70,10 @@ impl Tree {
     /// Parts an instance from its entity, which has been despawned.
     pub(crate) fn orphan(&mut self, instance: InstanceId) {
         self.for_each_owned(instance, |tree, owned| {
-            tree.unindex(owned);
-            tree[owned].set(Flag::Orphaned, true);
+            if !tree[owned].set(Flag::Orphaned, true) {
+                let entity = Row::of(tree[owned].entity);
+                tree[owned.plan].index.remove(entity, owned.row);
+            }
         });
     }
 
@@ -75,9 +83,26 @@ impl Tree {
     }
 
     /// Ends an instance and those that it owns, and retires their nodes. The members of its slots are evicted.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unmount(&mut self, instance: InstanceId) {
-        self.for_each_owned(instance, Self::unmount_one);
+        if !self.plan(instance).sites.is_empty() {
+            self.unmount_owned(instance);
+        }
+        self.unmount_one(instance);
+    }
+
+    /// Unmounts live instances of one rule.
+    pub(crate) fn unmount_all(&mut self, plan: PlanId, rows: &mut RowSet) {
+        let table = &mut self.tables[plan.index()];
+        let is_mentioned = !self.displaced.is_empty() || self.work.retargeted.is_some();
+        let is_alone = table.plan.is_unlinked && table.plan.sites.is_empty() && !table.has_bound_kinds();
+        let others = if is_alone && !is_mentioned {
+            table.vacate(plan, rows, &mut self.work.retired)
+        } else {
+            rows.iter().collect()
+        };
+        others.into_iter().for_each(|row| self.unmount(InstanceId { plan, row }));
+        rows.clear();
     }
 
     /// Frees the rows that were unmounted. Calls `trimmed` for each table that has shrunk, with its new length.
@@ -86,10 +111,7 @@ impl Tree {
         for (index, table) in self.tables.iter_mut().enumerate() {
             table.fresh.clear();
             if !table.unmounted.is_empty() {
-                table.free_unmounted();
-                if table.unmounted.is_empty() {
-                    table.unmounted.release();
-                }
+                table.free_unmounted(!self.work.retired.is_empty());
                 table.trim().into_iter().for_each(|rows| trimmed(PlanId::from_index(index), rows));
             }
         }
@@ -101,18 +123,29 @@ impl Tree {
         self.note_retargeted(instance, self.plan(instance).all_parts());
     }
 
+    #[inline(never)]
+    fn unmount_owned(&mut self, owner: InstanceId) {
+        self.for_each_below(owner, Self::unmount_one);
+    }
+
     #[inline(always)]
     fn unmount_one(&mut self, instance: InstanceId) {
-        debug_assert_ne!(self[instance].life, Life::Unmounted);
-        self.unindex(instance);
-        self[instance].life = Life::Unmounted;
+        let (table, row) = (&mut self.tables[instance.plan.index()], instance.row);
+        let record = &mut table.records[row.index()];
+        debug_assert_ne!(record.life, Life::Unmounted);
+        record.life = Life::Unmounted;
+        if !record.is(Flag::Orphaned) {
+            table.index.remove(Row::of(record.entity), row);
+        }
+        table.mounted.remove(row);
+        table.unmounted.insert(row);
+        table.with_kind.iter_mut().for_each(|rows| rows.remove(row));
+        let (is_linked, has_sites) = (!table.plan.is_unlinked, table.plan.shows_others || !table.plan.sites.is_empty());
         self.retire_instance(instance);
-        self.unlink(instance);
-        let table = &mut self[instance.plan];
-        table.mounted.remove(instance.row);
-        table.unmounted.push(instance.row);
-        table.with_kind.iter_mut().for_each(|rows| rows.remove(instance.row));
-        if table.plan.shows_others || !table.plan.sites.is_empty() {
+        if is_linked {
+            self.unlink(instance);
+        }
+        if has_sites {
             self.empty_sites(instance);
         }
     }
@@ -144,24 +177,18 @@ impl Tree {
         }
     }
 
-    #[inline]
-    fn unindex(&mut self, instance: InstanceId) {
-        let record = self[instance];
-        if !record.is(Flag::Orphaned) {
-            self[instance.plan].index.remove(Row::of(record.entity), instance.row);
-        }
+    /// Visits all that an instance owns, at any depth, and then the instance. Each comes before its owner.
+    fn for_each_owned(&mut self, instance: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
+        self.for_each_below(instance, &mut visit);
+        visit(self, instance);
     }
 
-    /// Visits all that an instance owns, at any depth, and then the instance. Each comes before its owner.
     #[inline(always)]
-    fn for_each_owned(&mut self, instance: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
-        if !self.plan(instance).sites.is_empty() {
-            let mut owned = self.list_owned(instance);
-            owned.iter().rev().for_each(|&owned| visit(self, owned));
-            owned.release();
-            self.scratch = owned;
-        }
-        visit(self, instance);
+    fn for_each_below(&mut self, owner: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
+        let mut owned = self.list_owned(owner);
+        owned.iter().rev().for_each(|&owned| visit(self, owned));
+        owned.release();
+        self.scratch = owned;
     }
 
     fn list_owned(&mut self, instance: InstanceId) -> Vec<InstanceId> {

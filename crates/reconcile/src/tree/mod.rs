@@ -22,11 +22,12 @@ use std::fmt::Debug;
 use std::ops::{Index, IndexMut};
 
 use ids::NodeIds;
+pub(crate) use index::EntityIndex;
 use mirrorset_ecs::Entity;
 pub(crate) use nodes::Retired;
 pub(crate) use record::{Flag, Life, Nodes, Placement, Record};
 pub(crate) use sites::{Direction, Order};
-pub(crate) use table::Table;
+pub(crate) use table::{Lookup, Table};
 
 use crate::collections::{OrderedSet, Row};
 use crate::host::NodeId;
@@ -87,6 +88,8 @@ pub(crate) struct Work {
     pub(crate) evicted: Vec<InstanceId>,
     /// Instances that may have become visible or hidden.
     pub(crate) unchecked: Vec<InstanceId>,
+    /// Unlinked plans that have [arrivals](Table::arrivals).
+    pub(crate) arriving: Vec<PlanId>,
     /// Instances with a node to create or place. Each is here once, and has [`Flag::Queued`].
     pub(crate) queue: Vec<InstanceId>,
     /// Members that have moved within their sites.
@@ -164,15 +167,11 @@ impl Tree {
     }
 
     /// Notes that a binding or handler has changed the world, if a settle wants to know.
-    #[inline]
+    #[cold]
     pub(crate) fn note_writer(&self, log: &mut Log, at: Position, what: &str, key: &dyn Debug) {
         if let Some(writers) = &mut log.writers {
-            let plan = self.plan(at.instance);
-            writers.insert(format!(
-                "{what} {key:?} on {} in rule {:?}",
-                plan.part(at.part).description,
-                plan.rule_name
-            ));
+            let (plan, node) = (self.plan(at.instance), &self.plan(at.instance).part(at.part).description);
+            writers.insert(format!("{what} {key:?} on {node} in rule {:?}", plan.rule_name));
         }
     }
 
@@ -188,14 +187,14 @@ impl Tree {
 impl Index<PlanId> for Tree {
     type Output = Table;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, plan: PlanId) -> &Table {
         &self.tables[plan.index()]
     }
 }
 
 impl IndexMut<PlanId> for Tree {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, plan: PlanId) -> &mut Table {
         &mut self.tables[plan.index()]
     }
@@ -204,14 +203,14 @@ impl IndexMut<PlanId> for Tree {
 impl Index<InstanceId> for Tree {
     type Output = Record;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, instance: InstanceId) -> &Record {
         &self[instance.plan].records[instance.row.index()]
     }
 }
 
 impl IndexMut<InstanceId> for Tree {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, instance: InstanceId) -> &mut Record {
         &mut self[instance.plan].records[instance.row.index()]
     }

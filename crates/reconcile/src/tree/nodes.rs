@@ -1,9 +1,9 @@
 //! An instance's nodes: being created, placed, replaced and retired.
 
-use super::{Flag, InstanceId, Life, Nodes, Order, Placement, Position, Tree};
+use super::{Flag, InstanceId, Life, Nodes, Order, Placement, Position, Table, Tree};
 use crate::collections::OrderedSet;
 use crate::host::NodeId;
-use crate::plan::Part;
+use crate::plan::{Part, PlanId};
 
 /// One part of an instance whose nodes are [listed](Nodes::Listed).
 #[derive(Clone, Copy, Default)]
@@ -45,7 +45,7 @@ impl Tree {
     }
 
     /// The node that the view last placed this one under.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn host_parent(&self, at: Position) -> Option<NodeId> {
         let (table, record) = (&self[at.instance.plan], &self[at.instance]);
         match table.plan.part(at.part).parent {
@@ -80,12 +80,12 @@ impl Tree {
     }
 
     /// Gives an instance without nodes new computed ids, and returns its root's.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn issue_ids(&mut self, instance: InstanceId) -> NodeId {
         let record = &mut self[instance];
         debug_assert!(record.nodes == Nodes::None && !record.is(Flag::Retiring));
         record.generation = record.generation.checked_add(1).expect("an instance is shown fewer than 2^31 times");
-        self[instance.plan].computed_id(instance.row, Part::ROOT)
+        self[instance.plan].lookup().computed_root(instance.row)
     }
 
     /// The host has created the first `count` nodes of an instance, under its computed ids.
@@ -103,6 +103,39 @@ impl Tree {
         if !is_whole {
             self.list_nodes(instance)[count as usize..].fill(PartState::default());
         }
+    }
+
+    /// The host has created every node of a plan's arrivals, under their computed ids.
+    pub(crate) fn note_arrivals_created(&mut self, plan: PlanId) {
+        let table = &mut self.tables[plan.index()];
+        let records = &mut table.records[..];
+        for row in table.arrivals.iter() {
+            let record = &mut records[row.index()];
+            record.nodes = Nodes::Computed;
+            record.set(Flag::Unassembled, true);
+        }
+        table.with_nodes.insert_all(&table.arrivals);
+        self.node_count += table.arrivals.len() * table.plan.parts.len();
+        if let Some(retargeted) = &mut self.work.retargeted {
+            for part in table.plan.all_parts().filter(|&part| table.plan.is_named(part)) {
+                retargeted.extend(table.arrivals.iter().map(|row| InstanceId { plan, row }.at(part)));
+            }
+        }
+    }
+
+    /// The host has put together each of a plan's arrivals, and placed it. That ends their arrival.
+    pub(crate) fn note_arrivals_placed(&mut self, plan: PlanId) {
+        let Table { records, arrivals, .. } = &mut self[plan];
+        let records = &mut records[..];
+        for row in arrivals.iter() {
+            let record = &mut records[row.index()];
+            record.placement = Placement::Placed;
+            record.set(Flag::Unassembled, false);
+        }
+        if cfg!(debug_assertions) {
+            self[plan].arrivals.iter().for_each(|row| self.assert_invariants(InstanceId { plan, row }));
+        }
+        self[plan].arrivals.clear();
     }
 
     /// Has `create` make one node under a spare id.
@@ -217,26 +250,23 @@ impl Tree {
     /// Takes all an instance's nodes away, to be destroyed at the end of the push.
     #[inline(always)]
     pub(crate) fn retire_instance(&mut self, instance: InstanceId) {
-        match self[instance].nodes {
+        let (table, row) = (&mut self.tables[instance.plan.index()], instance.row);
+        match table.record(row).nodes {
             Nodes::None => return,
-            Nodes::Computed => {
-                let table = &self[instance.plan];
-                self.retire(instance.root(), table.computed_id(instance.row, Part::ROOT), table.plan.width());
-                self[instance.plan].cleared.push(instance.row);
-            }
-            Nodes::Listed => self.retire_listed(instance),
+            Nodes::Listed => return self.retire_listed(instance),
+            Nodes::Computed => {}
         }
-        let table = &mut self[instance.plan];
-        table.with_nodes.remove(instance.row);
-        let record = &mut table.records[instance.row.index()];
-        record.nodes = Nodes::None;
-        record.set(Flag::Unassembled, false);
+        let (node, count) = (table.lookup().computed_root(row), table.plan.width());
+        table.cleared.insert(row);
+        table.note_no_nodes(row);
+        self.retire(instance.root(), node, count);
     }
 
     #[inline(never)]
     fn retire_listed(&mut self, instance: InstanceId) {
         self.plan(instance).all_parts().rev().for_each(|part| self.retire_node(instance.at(part)));
         self[instance.plan].listed.reset(instance.row);
+        self[instance.plan].note_no_nodes(instance.row);
     }
 
     /// The host has destroyed a node that was retired by itself.
@@ -254,24 +284,34 @@ impl Tree {
 
     #[inline(always)]
     fn retire(&mut self, top: Position, node: NodeId, count: u32) {
-        let instance = top.instance;
-        self.work.retired.push(Retired { top, node, count, host_parent: self.host_parent(top) });
-        let record = &mut self[instance];
+        let (instance, host_parent) = (top.instance, self.host_parent(top));
+        let table = &mut self.tables[instance.plan.index()];
+        let record = &mut table.records[instance.row.index()];
         record.set(Flag::Retiring, true);
-        if record.life == Life::Exiting {
-            self.work.dropped.insert(self.rule_instance(instance));
-        }
+        let (is_exiting, retired) = (record.life == Life::Exiting, Retired { top, node, count, host_parent });
         if top.part == Part::ROOT {
-            self[instance].placement = Placement::Pending;
-            if let Some(links) = self[instance.plan].links.get_mut(instance.row) {
+            record.placement = Placement::Pending;
+            if let Some(links) = table.links.get_mut(instance.row) {
                 links.host_parent = None;
                 self.unlist(Order::Actual, instance);
             }
         }
+        self.work.retired.push(retired);
+        if is_exiting || !self.displaced.is_empty() || self.work.retargeted.is_some() {
+            self.drop_mentions(retired);
+        }
+    }
+
+    /// What else must hear that nodes are going: an exit, the list of displaced nodes, and references.
+    #[inline(never)]
+    fn drop_mentions(&mut self, Retired { top, node, count, .. }: Retired) {
+        if self[top.instance].life == Life::Exiting {
+            self.work.dropped.insert(self.rule_instance(top.instance));
+        }
         if !self.displaced.is_empty() {
             (0..count).for_each(|part| _ = self.displaced.swap_remove(&node.offset(part)));
         }
-        self.note_retargeted(instance, (top.part.0..top.part.0 + count).map(Part));
+        self.note_retargeted(top.instance, (top.part.0..top.part.0 + count).map(Part));
     }
 
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::ids::{NodeIds, PAGE_ROWS};
 use super::index::EntityIndex;
 use super::nodes::PartState;
 use super::sites::{Ends, Links};
-use super::{Flag, Nodes, Placement, Record};
+use super::{Flag, InstanceId, Life, Nodes, Placement, Record, Retired};
 use crate::collections::{PerRow, Row, RowSet};
 use crate::host::NodeId;
 use crate::plan::{Part, Plan, PlanId};
@@ -22,7 +22,7 @@ const TRIMMED_FROM: usize = 1024;
 
 pub(super) struct Page {
     pub(super) base: u32,
-    /// What its rows start from, so that no id returns after they have been trimmed.
+    /// What its rows start at, so that no id returns after they have been trimmed.
     generation: NonZeroU32,
 }
 
@@ -36,10 +36,14 @@ pub(crate) struct Table {
     pub(crate) with_nodes: RowSet,
     /// Rows for which everything is due in this push: they are new, or have new nodes, another item or another life.
     pub(crate) fresh: RowSet,
+    /// Rows that have just been [mounted together](super::Tree::mount_all), and are neither linked nor queued.
+    pub(crate) arrivals: RowSet,
     /// Rows that have lost all their nodes in this push, so that their bindings must start afresh.
-    pub(crate) cleared: Vec<Row>,
+    pub(crate) cleared: RowSet,
     /// Rows that have been unmounted and are not yet free, so that lists of instances stay valid through a push.
-    pub(crate) unmounted: Vec<Row>,
+    pub(crate) unmounted: RowSet,
+    /// Whether rows have been freed and taken again, so that their order is no longer that of the world's or the host's.
+    pub(crate) has_reused_rows: bool,
     free: RowSet,
     /// No free row is below this one.
     lowest_free: Row,
@@ -56,9 +60,43 @@ pub(crate) struct Table {
     pub(super) with_kind: Vec<RowSet>,
 }
 
+/// What it takes to find a table's nodes, in a form that a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Lookup<'a> {
+    records: &'a [Record],
+    pages: &'a [Page],
+    width: u32,
+    listed: &'a PerRow<Box<[PartState]>>,
+}
+
+impl<'a> Lookup<'a> {
+    #[inline(always)]
+    pub(crate) fn record(self, row: Row) -> &'a Record {
+        &self.records[row.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn node(self, row: Row, part: Part) -> Option<NodeId> {
+        let nodes = self.record(row).nodes;
+        if nodes == Nodes::Computed {
+            return Some(self.computed_root(row).offset(part.0));
+        }
+        std::hint::cold_path();
+        self.listed.get(row).filter(|_| nodes == Nodes::Listed)?[part.index()].node
+    }
+
+    /// The computed id of a row's root, whether or not it has been issued.
+    #[inline(always)]
+    pub(crate) fn computed_root(self, row: Row) -> NodeId {
+        let base = self.pages[(row.0 / PAGE_ROWS) as usize].base;
+        NodeId::from_parts(base + row.0 % PAGE_ROWS * self.width, self.record(row).generation)
+    }
+}
+
 impl Table {
     pub(super) fn new(plan: Plan) -> Self {
-        let (records, pages, index, mounted, with_nodes, fresh, cleared, unmounted, free) = Default::default();
+        let (records, pages, index, mounted, with_nodes, fresh, arrivals, cleared, unmounted, free) =
+            Default::default();
         let (links, sites, owners, items, listed, with_kind) = Default::default();
         Self {
             plan,
@@ -68,9 +106,11 @@ impl Table {
             mounted,
             with_nodes,
             fresh,
+            arrivals,
             cleared,
             unmounted,
             free,
+            has_reused_rows: false,
             lowest_free: Row(0),
             links,
             sites,
@@ -82,9 +122,8 @@ impl Table {
     }
 
     pub(super) fn for_host(plan: Plan) -> Self {
-        let mut record = Record::new(None, NodeId::HOST.generation());
+        let mut record = Record::new(None, NodeId::HOST.generation(), true);
         (record.nodes, record.placement) = (Nodes::Computed, Placement::Placed);
-        record.set(Flag::Visible, true);
         let page = Page { base: NodeId::HOST.index(), generation: record.generation };
         Self { records: vec![record], pages: vec![page], ..Self::new(plan) }
     }
@@ -95,6 +134,12 @@ impl Table {
         self.records.len()
     }
 
+    /// Whether any part's kind comes from data.
+    #[inline]
+    pub(crate) fn has_bound_kinds(&self) -> bool {
+        !self.with_kind.is_empty()
+    }
+
     #[inline]
     pub(crate) fn record(&self, row: Row) -> &Record {
         &self.records[row.index()]
@@ -102,21 +147,24 @@ impl Table {
 
     #[inline(always)]
     pub(crate) fn node(&self, row: Row, part: Part) -> Option<NodeId> {
-        match self.record(row).nodes {
-            Nodes::Computed => Some(self.computed_id(row, part)),
-            Nodes::None => None,
-            Nodes::Listed => self.listed.get(row)?[part.index()].node,
-        }
+        self.lookup().node(row, part)
     }
 
     #[inline(always)]
-    pub(super) fn computed_id(&self, row: Row, part: Part) -> NodeId {
-        let base = self.pages[(row.0 / PAGE_ROWS) as usize].base;
-        NodeId::from_parts(base + row.0 % PAGE_ROWS * self.plan.width() + part.0, self.record(row).generation)
+    pub(crate) fn lookup(&self) -> Lookup<'_> {
+        Lookup { records: &self.records, pages: &self.pages, width: self.plan.width(), listed: &self.listed }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_no_nodes(&mut self, row: Row) {
+        let record = &mut self.records[row.index()];
+        record.nodes = Nodes::None;
+        record.set(Flag::Unassembled, false);
+        self.with_nodes.remove(row);
     }
 
     /// Makes room for this many more instances.
-    pub(crate) fn reserve(&mut self, count: usize) {
+    pub(super) fn reserve(&mut self, count: usize) {
         let new = count.saturating_sub(self.free.len());
         self.records.reserve(new);
         self.sites.reserve(new * self.plan.sites.len());
@@ -125,44 +173,119 @@ impl Table {
         }
     }
 
-    /// Takes the lowest free row, which keeps the table compact and new instances in order.
+    /// Takes the lowest free row, which keeps the table compact and new instances in order. Its computed ids are new.
     #[inline(always)]
     pub(super) fn occupy(&mut self, id: PlanId, entity: Option<Entity>, ids: &mut NodeIds) -> Row {
-        if !self.free.is_empty() {
-            return self.reoccupy(entity);
+        let row = self.take_free().unwrap_or(Row(self.records.len() as u32));
+        // Nothing can hide what stands in the host's root.
+        let is_visible = self.plan.is_unlinked;
+        if let Some(record) = self.records.get_mut(row.index()) {
+            *record = Record::new(entity, record.generation.saturating_add(1), is_visible);
+        } else {
+            let generation = match self.pages.get((row.0 / PAGE_ROWS) as usize) {
+                Some(page) => page.generation,
+                None => self.add_page(id, ids).generation,
+            };
+            self.records.push(Record::new(entity, generation, is_visible));
         }
-        let row = Row(self.records.len() as u32);
-        let page = row.0 / PAGE_ROWS;
-        if page as usize == self.pages.len() {
-            self.pages.push(Page { base: ids.add_page(id, page, self.plan.width()), generation: NonZeroU32::MIN });
+        debug_assert!(self.plan.repeats || self.index.first(Row::of(entity)).is_none(), "it is mounted already");
+        self.index.insert(Row::of(entity), row);
+        row
+    }
+
+    /// Occupies a row for each entity, and adds it to the arrivals.
+    #[inline(always)]
+    pub(super) fn occupy_all(
+        &mut self,
+        id: PlanId,
+        mut entities: impl Iterator<Item = Option<Entity>>,
+        ids: &mut NodeIds,
+    ) {
+        while !self.free.is_empty()
+            && let Some(entity) = entities.next()
+        {
+            let row = self.occupy(id, entity, ids);
+            self.arrivals.insert(row);
         }
-        self.records.push(Record::new(entity, self.pages[page as usize].generation));
+        // New rows are written a column at a time.
+        let (first, is_visible) = (self.rows(), self.plan.is_unlinked);
+        self.records.extend(entities.map(|entity| Record::new(entity, NonZeroU32::MIN, is_visible)));
+        while self.pages.len() * (PAGE_ROWS as usize) < self.rows() {
+            self.add_page(id, ids);
+        }
+        for (row, record) in (first as u32..).zip(&mut self.records[first..]) {
+            record.generation = self.pages[(row / PAGE_ROWS) as usize].generation;
+            self.index.insert(Row::of(record.entity), Row(row));
+        }
+        self.arrivals.insert_range(first..self.records.len());
+    }
+
+    /// Does all that unmounting takes for instances that concern no others, if they are placed under computed ids. Takes
+    /// any that are not out of `rows`, and returns them.
+    pub(super) fn vacate(&mut self, id: PlanId, rows: &mut RowSet, retired: &mut Vec<Retired>) -> Vec<Row> {
+        let (mut others, count) = (Vec::new(), self.plan.width());
+        retired.reserve(rows.len());
+        for row in rows.iter() {
+            let (node, record) = (self.lookup().computed_root(row), &mut self.records[row.index()]);
+            if (record.nodes, record.placement) != (Nodes::Computed, Placement::Placed) {
+                others.push(row);
+                continue;
+            }
+            (record.life, record.nodes, record.placement) = (Life::Unmounted, Nodes::None, Placement::Pending);
+            record.set(Flag::Retiring, true);
+            self.index.remove(Row::of(record.entity), row);
+            retired.push(Retired {
+                top: InstanceId { plan: id, row }.root(),
+                node,
+                count,
+                host_parent: Some(NodeId::HOST),
+            });
+        }
+        others.iter().for_each(|&row| rows.remove(row));
+        self.mounted.remove_all(rows);
+        self.with_nodes.remove_all(rows);
+        self.unmounted.insert_all(rows);
+        self.cleared.insert_all(rows);
+        others
+    }
+
+    /// Comes after rows have been occupied.
+    #[inline]
+    pub(super) fn grow_sites(&mut self) {
         if !self.plan.sites.is_empty() {
             self.sites.resize(self.records.len() * self.plan.sites.len(), Ends::default());
         }
-        row
     }
 
-    #[inline]
-    fn reoccupy(&mut self, entity: Option<Entity>) -> Row {
-        let row = self.free.first_from(self.lowest_free).expect("there is a free row");
-        self.free.remove(row);
-        self.lowest_free = row;
-        self.records[row.index()] = Record::new(entity, self.record(row).generation);
-        row
-    }
-
-    /// Frees the unmounted rows whose nodes have all been destroyed.
-    pub(super) fn free_unmounted(&mut self) {
-        self.unmounted.retain(|&row| {
-            let record = &self.records[row.index()];
-            self.items.reset(row);
-            if !record.is(Flag::Retiring) && record.generation.get() <= LAST_REUSED_GENERATION {
-                self.free.insert(row);
-                self.lowest_free = self.lowest_free.min(row);
+    #[inline(always)]
+    fn take_free(&mut self) -> Option<Row> {
+        while !self.free.is_empty() {
+            let row = self.free.first_from(self.lowest_free)?;
+            self.free.remove(row);
+            (self.lowest_free, self.has_reused_rows) = (row, true);
+            if self.record(row).generation.get() <= LAST_REUSED_GENERATION {
+                return Some(row);
             }
-            record.is(Flag::Retiring)
-        });
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn add_page(&mut self, id: PlanId, ids: &mut NodeIds) -> &Page {
+        let base = ids.add_page(id, self.pages.len() as u32, self.plan.width());
+        self.pages.push_mut(Page { base, generation: NonZeroU32::MIN })
+    }
+
+    /// Frees the unmounted rows, but for those that have nodes left, if `has_retired` says that any may.
+    pub(super) fn free_unmounted(&mut self, has_retired: bool) {
+        self.items.reset_each(&self.unmounted);
+        self.free.insert_all(&self.unmounted);
+        self.lowest_free = self.unmounted.iter().next().map_or(self.lowest_free, |first| first.min(self.lowest_free));
+        let is_retiring = |row: &Row| self.record(*row).is(Flag::Retiring);
+        let kept = if has_retired { self.unmounted.iter().filter(is_retiring).collect() } else { Vec::new() };
+        self.unmounted.clear();
+        self.unmounted.extend(kept);
+        self.free.remove_all(&self.unmounted);
     }
 
     /// Gives up the free rows at the end if they are most of the table, and then returns how many rows are left.
@@ -174,11 +297,15 @@ impl Table {
         if rows > self.rows() / 4 {
             return None;
         }
-        for (row, record) in (rows as u32..).zip(self.records.drain(rows..)) {
-            let page = &mut self.pages[(row / PAGE_ROWS) as usize];
-            page.generation = page.generation.max(record.generation);
-            self.free.remove(Row(row));
+        for (page, records) in
+            self.pages.iter_mut().zip(self.records.chunks(PAGE_ROWS as usize)).skip(rows / PAGE_ROWS as usize)
+        {
+            page.generation = records.iter().map(|it| it.generation.saturating_add(1)).fold(page.generation, Ord::max);
         }
+        self.records.truncate(rows);
+        let kept: Vec<_> = self.free.iter().take_while(|row| row.index() < rows).collect();
+        self.free = RowSet::default();
+        self.free.extend(kept);
         self.records.shrink_to_fit();
         self.sites.truncate(rows * self.plan.sites.len());
         self.sites.shrink_to_fit();

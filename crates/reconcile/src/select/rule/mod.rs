@@ -9,12 +9,12 @@ pub(crate) use criteria::{Criteria, Reading, reading};
 pub use exits::Exit;
 use exits::Exits;
 use losses::Losses;
-use mirrorset_ecs::Entity;
+use mirrorset_ecs::{Entity, World};
 use ranking::Ranking;
 pub(crate) use ranking::SortKey;
 
 use super::{Frame, Nests};
-use crate::collections::{Row, RowSet, Scratch};
+use crate::collections::{Row, RowSet};
 use crate::graph::{DependentId, Graph, Scope, note_reached};
 use crate::plan::{PlanId, SiteRef};
 use crate::tree::{InstanceId, Life, Order, Tree};
@@ -34,8 +34,10 @@ pub(crate) struct Members {
     orphans: Vec<InstanceId>,
     /// The entities whose place in the sorted order is to be found.
     unsorted: RowSet,
-    /// The due entities that are to be shown, in order.
-    matches: Vec<Option<Entity>>,
+    /// The due entities that are to be shown.
+    matches: RowSet,
+    /// The instances that are to be unmounted together.
+    leaving: RowSet,
 }
 
 impl Members {
@@ -46,8 +48,21 @@ impl Members {
         window_watcher: Option<DependentId>,
     ) -> Self {
         let ranking = criteria.new_ranking();
-        let (exits, losses, orphans, unsorted, matches) = Default::default();
-        Self { criteria, plan, home, watcher, window_watcher, ranking, exits, losses, orphans, unsorted, matches }
+        let (exits, losses, orphans, unsorted, matches, leaving) = Default::default();
+        Self {
+            criteria,
+            plan,
+            home,
+            watcher,
+            window_watcher,
+            ranking,
+            exits,
+            losses,
+            orphans,
+            unsorted,
+            matches,
+            leaving,
+        }
     }
 
     /// Has the next push decide afresh whether to show an entity.
@@ -93,16 +108,16 @@ impl Members {
     fn find_matches(&mut self, frame: &mut Frame<'_>) {
         let (world, watcher) = (frame.world, &mut frame.graph[self.watcher]);
         self.matches.clear();
+        watcher.is_new = false;
         match self.criteria.filter {
-            Some(filter) => {
-                if watcher.all_due {
-                    (filter.find_all)(world, &mut watcher.due);
-                }
-                (filter.find_among)(world, &watcher.due, &mut self.matches);
+            Some(filter) if watcher.all_due => {
+                (filter.find_all)(world, &mut self.matches);
+                watcher.due.insert_all(&self.matches);
             }
+            Some(filter) => (filter.find_among)(world, &watcher.due, &mut self.matches),
             None if watcher.is_due() => {
                 watcher.due.insert(Row::ONLY);
-                self.matches.push(None);
+                self.matches.insert(Row::ONLY);
             }
             None => {}
         }
@@ -117,9 +132,8 @@ impl Members {
     fn read_inputs(&mut self, frame: &mut Frame<'_>) {
         let (watcher, counts, reached) = frame.graph.open(self.watcher);
         let mut scope = Scope::new(frame.tree, counts, reached);
-        let (mut next, mut kept) = (0, 0);
         for row in watcher.due.iter() {
-            let candidate = self.take_match(&mut next, row);
+            let candidate = self.wanted(frame.world, row);
             let mut tests = self.criteria.tests.iter();
             let passed =
                 candidate.filter(|&entity| tests.all(|test| test(frame.world, &mut scope, entity) == Some(true)));
@@ -129,12 +143,10 @@ impl Members {
                 self.unsorted.insert(row);
             }
             note_reached(&mut watcher.links, row, scope.reached);
-            if let Some(passed) = passed {
-                self.matches[kept] = passed;
-                kept += 1;
+            if passed.is_none() {
+                self.matches.remove(row);
             }
         }
-        self.matches.truncate(kept);
     }
 
     /// Makes due the entities that cross an end of the window, and keeps as matches only those inside.
@@ -149,7 +161,7 @@ impl Members {
         }
         let shown = frame.graph[self.watcher].due.iter().filter(|&row| ranking.shows(row));
         self.matches.clear();
-        self.matches.extend(shown.map(|row| self.criteria.filter.and(frame.world.entity_at(row.0))));
+        self.matches.extend(shown);
     }
 
     fn show_matches(&mut self, frame: &mut Frame<'_>, nests: &mut Nests) {
@@ -159,43 +171,87 @@ impl Members {
             }
         }
         let due = std::mem::take(&mut frame.graph[self.watcher].due);
-        let table = &mut frame.tree[self.plan];
-        table.reserve(self.matches.len().saturating_sub(table.mounted.len()));
-        let mut next = 0;
-        for row in due.iter() {
-            let wanted = self.take_match(&mut next, row);
-            self.show(frame, nests, row, wanted);
+        if !self.losses.is_empty() {
+            due.iter().for_each(|row| self.hold_back_lost(frame.world, row));
         }
-        self.matches.release();
+        if !frame.tree[self.plan].mounted.is_empty() {
+            self.review_mounted(frame, nests, &due);
+        }
+        if !self.matches.is_empty() {
+            self.mount_matches(frame, nests);
+        }
         frame.graph[self.watcher].due = due;
         frame.graph[self.watcher].finish();
     }
 
-    /// Makes the instance for one row of the world what is wanted there: that of an entity, or none.
-    #[inline(always)]
-    fn show(&mut self, frame: &mut Frame<'_>, nests: &mut Nests, row: Row, wanted: Option<Option<Entity>>) {
-        let wanted = if self.losses.is_empty() { wanted } else { self.losses.admit(row, wanted) };
-        if let Some(mounted) = frame.tree[self.plan].index.first(row) {
+    fn hold_back_lost(&mut self, world: &World, row: Row) {
+        if self.losses.admit(row, self.wanted(world, row)).is_none() {
+            self.matches.remove(row);
+        }
+    }
+
+    /// Keeps, revives or ends the instance that each due row has. Leaves as matches only those that need a new one.
+    #[inline(never)]
+    fn review_mounted(&mut self, frame: &mut Frame<'_>, nests: &mut Nests, due: &RowSet) {
+        if frame.tree[self.plan].plan.is_unlinked && !self.criteria.has_exit() && !nests.involves(self.plan) {
+            return self.unmount_unmatched(frame, due);
+        }
+        for row in due.iter() {
+            let Some(mounted) = frame.tree[self.plan].index.first(row) else { continue };
             let instance = InstanceId { plan: self.plan, row: mounted };
             let record = frame.tree[instance];
-            match (record.life, wanted == Some(record.entity)) {
-                (Life::Live, true) => return,
-                (_, true) => return self.revive(frame, nests, instance),
-                (Life::Live, false) => self.leave(frame, nests, instance),
-                (_, false) => {}
+            if self.wanted(frame.world, row) == Some(record.entity) {
+                self.matches.remove(row);
+                if record.life == Life::Exiting {
+                    self.revive(frame, nests, instance);
+                }
+                continue;
+            }
+            if record.life == Life::Live {
+                self.leave(frame, nests, instance);
             }
             let is_despawned = || record.entity.is_some_and(|entity| !frame.world.contains(entity));
             if frame.tree[instance].life == Life::Exiting && is_despawned() {
                 frame.tree.orphan(instance);
             }
         }
-        if let Some(entity) = wanted {
-            let instance = frame.tree.mount(self.plan, entity);
-            if !frame.tree[self.plan].plan.is_unlinked {
-                self.give_place(frame.tree, instance);
+    }
+
+    /// The same for a rule whose instances are all live, and go without affecting any other's.
+    fn unmount_unmatched(&mut self, Frame { world, tree, .. }: &mut Frame<'_>, due: &RowSet) {
+        let (first, lookup, mut leaving) =
+            (tree[self.plan].index.firsts(), tree[self.plan].lookup(), self.leaving.filler());
+        for row in due.iter() {
+            match first(row) {
+                Some(it) if self.matches.contains(row) && lookup.record(it).entity == world.entity_at(row.0) => {
+                    self.matches.remove(row);
+                }
+                Some(it) => leaving.insert(it),
+                None => {}
             }
-            nests.note_arrival(frame.world, frame.tree, instance);
         }
+        drop((first, leaving));
+        tree.unmount_all(self.plan, &mut self.leaving);
+    }
+
+    #[inline(never)]
+    fn mount_matches(&mut self, Frame { world, tree, .. }: &mut Frame<'_>, nests: &mut Nests) {
+        let (plan, has_entity) = (self.plan, self.criteria.filter.is_some());
+        let entities = self.matches.iter().map(|row| world.entity_at(row.0).filter(|_| has_entity));
+        tree.mount_all(plan, self.matches.len(), entities);
+        let (is_linked, mut arrivals) = (!tree[plan].plan.is_unlinked, std::mem::take(&mut tree[plan].arrivals));
+        if is_linked || nests.involves(plan) {
+            for instance in arrivals.iter().map(|row| InstanceId { plan, row }) {
+                if is_linked {
+                    self.give_place(tree, instance);
+                }
+                nests.note_arrival(world, tree, instance);
+            }
+        }
+        if is_linked {
+            arrivals.clear();
+        }
+        tree[plan].arrivals = arrivals;
     }
 
     fn give_place(&mut self, tree: &mut Tree, instance: InstanceId) {
@@ -206,7 +262,7 @@ impl Members {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn unmount(&mut self, tree: &mut Tree, instance: InstanceId) {
         if tree[instance].life == Life::Exiting {
             self.exits.remove(tree, instance);
@@ -242,11 +298,9 @@ impl Members {
         self.unsorted.clear();
     }
 
-    /// The next match, if it is the entity in this row.
+    /// What is to be shown for a due row: an entity, or none in a rule that is mounted once.
     #[inline(always)]
-    fn take_match(&self, next: &mut usize, row: Row) -> Option<Option<Entity>> {
-        let found = self.matches.get(*next).copied().filter(|&entity| Row::of(entity) == row);
-        *next += usize::from(found.is_some());
-        found
+    fn wanted(&self, world: &World, row: Row) -> Option<Option<Entity>> {
+        self.matches.contains(row).then(|| self.criteria.filter.as_ref().and_then(|_| world.entity_at(row.0)))
     }
 }

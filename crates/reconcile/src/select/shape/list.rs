@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::{Shape, ShapeRecipe, Shaping};
-use crate::collections::{OrderedSet, PerRow, Row};
+use crate::collections::{OrderedSet, PerRow, RowSet};
 use crate::graph::{Input, dependencies_of};
 use crate::host::is_unchanged;
 use crate::outcome::{Fault, Problem};
@@ -74,7 +74,7 @@ where
         }
     }
 
-    fn forget(&mut self, rows: &[Row]) {
+    fn forget(&mut self, rows: &RowSet) {
         self.mounted.reset_each(rows);
     }
 

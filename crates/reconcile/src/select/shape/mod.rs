@@ -12,7 +12,7 @@ pub(crate) use list::list;
 use mirrorset_ecs::World;
 
 use super::Frame;
-use crate::collections::{Row, Scratch};
+use crate::collections::{RowSet, Scratch};
 use crate::graph::{Dependencies, DependentId, Graph, Input, Scope};
 use crate::outcome::Log;
 use crate::plan::{Part, PlanId, SiteRef};
@@ -24,7 +24,7 @@ pub(crate) trait Shape<K> {
     fn update(&mut self, instance: InstanceId, shaping: &mut Shaping<'_, K>);
 
     /// These rows have been unmounted, with all that they owned.
-    fn forget(&mut self, _rows: &[Row]) {}
+    fn forget(&mut self, _rows: &RowSet) {}
 
     /// Frees what it keeps for all but the first rows.
     fn trim(&mut self, _rows: usize) {}
