@@ -93,14 +93,12 @@ impl Tree {
 
     /// Unmounts live instances of one rule.
     pub(crate) fn unmount_all(&mut self, plan: PlanId, rows: &mut RowSet) {
-        let table = &mut self.tables[plan.index()];
-        let is_mentioned = !self.displaced.is_empty() || self.work.retargeted.is_some();
+        let (table, known) = (&mut self.tables[plan.index()], self.work.retired.len());
         let is_alone = table.plan.is_unlinked && table.plan.sites.is_empty() && !table.has_bound_kinds();
-        let others = if is_alone && !is_mentioned {
-            table.vacate(plan, rows, &mut self.work.retired)
-        } else {
-            rows.iter().collect()
-        };
+        let others = if is_alone { table.vacate(plan, rows, &mut self.work.retired) } else { rows.iter().collect() };
+        if self.may_mention_nodes() {
+            (known..self.work.retired.len()).for_each(|position| self.drop_mentions(self.work.retired[position]));
+        }
         others.into_iter().for_each(|row| self.unmount(InstanceId { plan, row }));
         rows.clear();
     }

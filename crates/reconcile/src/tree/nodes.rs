@@ -297,14 +297,19 @@ impl Tree {
             }
         }
         self.work.retired.push(retired);
-        if is_exiting || !self.displaced.is_empty() || self.work.retargeted.is_some() {
+        if is_exiting || self.may_mention_nodes() {
             self.drop_mentions(retired);
         }
     }
 
+    #[inline(always)]
+    pub(super) fn may_mention_nodes(&self) -> bool {
+        !self.displaced.is_empty() || self.work.retargeted.is_some()
+    }
+
     /// What else must hear that nodes are going: an exit, the list of displaced nodes, and references.
     #[inline(never)]
-    fn drop_mentions(&mut self, Retired { top, node, count, .. }: Retired) {
+    pub(super) fn drop_mentions(&mut self, Retired { top, node, count, .. }: Retired) {
         if self[top.instance].life == Life::Exiting {
             self.work.dropped.insert(self.rule_instance(top.instance));
         }

@@ -4,5 +4,6 @@ mod mock;
 mod remote;
 mod rules;
 mod testing;
+mod view;
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;

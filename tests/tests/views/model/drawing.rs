@@ -170,7 +170,7 @@ impl Pen<'_> {
                 None => return,
             },
             Role::Boat => (0, None),
-            Role::File => (0, facts.score),
+            Role::File | Role::Token => (0, facts.score),
             Role::Rank => (0, facts.score.map(|score| score ^ facts.scroll)),
         };
         let node = self.node(root, place);
@@ -194,6 +194,7 @@ impl Pen<'_> {
                 self.portal(id, Part::Cabin, Slot::Children);
             }
             Role::Rank => {}
+            Role::Token => _ = self.node(Name(serial, Part::Badge), (Some(root), 0, ONLY)),
         }
     }
 

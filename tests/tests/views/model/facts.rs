@@ -15,6 +15,7 @@ pub enum Role {
     Boat,
     File,
     Rank,
+    Token,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +34,8 @@ pub enum Slot {
 }
 
 impl Role {
-    pub const ALL: [Self; 6] = [Self::Folder, Self::Mirror, Self::Page, Self::Boat, Self::File, Self::Rank];
+    pub const ALL: [Self; 7] =
+        [Self::Folder, Self::Mirror, Self::Page, Self::Boat, Self::File, Self::Rank, Self::Token];
 
     /// The rule whose template has this part. The frame's parts have none.
     pub fn of(part: Part) -> Option<Self> {
@@ -46,11 +48,12 @@ impl Role {
             Part::Boat | Part::Cabin => Some(Self::Boat),
             Part::File => Some(Self::File),
             Part::Rank => Some(Self::Rank),
+            Part::Token | Part::Badge => Some(Self::Token),
         }
     }
 
     pub fn root(self) -> Part {
-        [Part::Folder, Part::Mirror, Part::Page, Part::Boat, Part::File, Part::Rank][self as usize]
+        [Part::Folder, Part::Mirror, Part::Page, Part::Boat, Part::File, Part::Rank, Part::Token][self as usize]
     }
 
     pub fn container(self) -> Container {
@@ -58,7 +61,7 @@ impl Role {
             Self::Folder | Self::File => Container::Left,
             Self::Mirror => Container::Right,
             Self::Page => Container::Harbour,
-            Self::Boat => Container::Root,
+            Self::Boat | Self::Token => Container::Root,
             Self::Rank => Container::Board,
         }
     }
@@ -67,13 +70,13 @@ impl Role {
         match self {
             Self::Folder | Self::Mirror | Self::File => Some(Slot::Children),
             Self::Boat => Some(Slot::Docked),
-            Self::Page | Self::Rank => None,
+            Self::Page | Self::Rank | Self::Token => None,
         }
     }
 
     pub fn offers(self, slot: Slot) -> bool {
         match slot {
-            Slot::Children => self != Self::Rank,
+            Slot::Children => !matches!(self, Self::Rank | Self::Token),
             Slot::Docked => matches!(self, Self::Folder | Self::Page | Self::Boat),
         }
     }
@@ -88,7 +91,7 @@ impl Role {
             Self::Folder => Some(FOLDER_EXIT),
             Self::Rank => Some(RANK_EXIT),
             Self::Page => Some(u32::MAX),
-            Self::Mirror | Self::Boat | Self::File => None,
+            Self::Mirror | Self::Boat | Self::File | Self::Token => None,
         }
     }
 
@@ -101,6 +104,7 @@ impl Role {
             Self::Boat => world.has::<Boat>(entity),
             Self::File => score(world, entity).is_some_and(|score| score % 2 == 1) && is_shown(entity),
             Self::Rank => world.has::<Score>(entity) && target(world, entity).is_none_or(is_shown),
+            Self::Token => world.has::<Style>(entity),
         };
         let mut entities = Vec::from_iter(world.entities().filter(matches));
         if self != Self::Rank {

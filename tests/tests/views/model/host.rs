@@ -39,6 +39,8 @@ pub enum Part {
     Cabin,
     File,
     Rank,
+    Token,
+    Badge,
 }
 
 /// Tells a node from all others, and never changes.

@@ -161,6 +161,8 @@ pub fn rules<H: Vocabulary>() -> impl Iterator<Item = Rule<H>> {
             .window_query::<Res<Scroll>>(|top| usize::from(fused(top.0))..usize::from(top.0) + WINDOW)
             .inside("board")
             .exit(Exit::AfterPushes(RANK_EXIT)),
+        // On a host without order, these are mounted and cleared a table at a time.
+        Rule::new::<With<Style>>(leaving(scored(node(Part::Token))).child(node(Part::Badge))),
     ];
     rules.into_iter().map(|rule| rule.remount_limit(u32::MAX))
 }
