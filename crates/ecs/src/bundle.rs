@@ -72,8 +72,11 @@ macro_rules! impl_bundle {
 
             #[inline]
             fn put(self, store: &mut Store, columns: Self::Columns, entity: Entity) {
-                // Replaced values drop together at the end, so a panicking `Drop` splits no bundle.
-                let _replaced = ($(store.put(columns[$field], entity, self.$field),)+);
+                // Replaced values drop at the end, so a panicking `Drop` splits no bundle.
+                let replaced = ($(store.put(columns[$field], entity, self.$field),)+);
+                let mut panic = DeferredPanic::default();
+                $(panic.discard(replaced.$field);)+
+                panic.resume();
             }
 
             #[inline]

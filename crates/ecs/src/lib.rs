@@ -50,8 +50,8 @@ pub use commands::{CommandError, Commands, Rejected};
 pub use entity::{Entity, ParseEntityError};
 pub use error::WorldError;
 pub use query::{
-    Access, AccessMode, Filtered, Has, Or, Parent, Query, QueryIter, QueryPart, ReadOnlyTerm, SliceTerm, Term, With,
-    Without,
+    Access, AccessMode, Filtered, Has, Or, Parent, Query, QueryIter, QueryPart, ReadOnlyTerm, Side, SliceTerm, Term,
+    With, Without,
 };
 #[doc(hidden)]
 pub use reader::Touched;

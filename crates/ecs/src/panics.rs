@@ -1,6 +1,7 @@
 //! Finishing a change although user code panics in the middle of it.
 
 use std::any::Any;
+use std::mem::needs_drop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Holds back the first panic of user code (`Drop`, `Clone`, an iterator) until the world is whole.
@@ -13,6 +14,14 @@ impl DeferredPanic {
     #[inline]
     pub(crate) fn run(&mut self, step: impl FnOnce()) -> bool {
         catch_unwind(AssertUnwindSafe(step)).map_err(|panic| self.hold(panic)).is_ok()
+    }
+
+    /// Drops a value. For a type without a `Drop`, this is no code at all.
+    #[inline(always)]
+    pub(crate) fn discard<T>(&mut self, value: Option<T>) {
+        if needs_drop::<T>() && value.is_some() {
+            self.run(|| drop(value));
+        }
     }
 
     #[inline]
@@ -34,5 +43,14 @@ impl DeferredPanic {
                 }
             }
         }
+    }
+}
+
+/// Drops each value, and then resumes the first panic. A collection's own `Drop` would abort at the second.
+pub(crate) fn drop_each<T>(values: impl IntoIterator<Item = T>) {
+    if needs_drop::<T>() {
+        let mut panic = DeferredPanic::default();
+        values.into_iter().for_each(|value| panic.discard(Some(value)));
+        panic.resume();
     }
 }

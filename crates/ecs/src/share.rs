@@ -83,7 +83,13 @@ pub struct Lease<'s> {
     number: u64,
 }
 
-impl Lease<'_> {
+impl<'s> Lease<'s> {
+    /// Another lease of the same world, whose borrows can end before this one's.
+    #[must_use]
+    pub fn sibling(&self) -> Self {
+        self.shared.lease()
+    }
+
     /// As [`World::query_mut`].
     ///
     /// # Errors

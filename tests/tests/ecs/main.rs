@@ -10,6 +10,7 @@ mod model;
 mod panics;
 mod queries;
 mod readers;
+mod reentry;
 mod registry;
 mod relations;
 mod soundness;

@@ -242,3 +242,61 @@ fn batch_despawn_finishes_when_a_drop_panics() {
     assert_eq!(panic_of(|| world.despawn_batch(&ids[1..])), "dropped");
     assert_eq!(Vec::from_iter(world.entities()), [ids[0]]);
 }
+
+/// Its `Drop` panics if it is armed.
+#[derive(Clone)]
+struct Mine<const N: usize>(bool);
+
+impl<const N: usize> Drop for Mine<N> {
+    fn drop(&mut self) {
+        if self.0 {
+            resume_unwind(Box::new(format!("mine {N}")));
+        }
+    }
+}
+
+#[test]
+fn two_panicking_drops_do_not_abort() {
+    type Pair = (Mine<0>, Mine<1>);
+    let overwrites: [fn(&mut World, Entity, Pair); 4] = [
+        |world, unit, pair| world.insert(unit, pair).unwrap(),
+        |world, unit, pair| world.replace(unit, pair).unwrap(),
+        |world, unit, pair| world.insert_batch([(Mine(true), Mine(true)), pair].map(|pair| (unit, pair))).unwrap(),
+        |world, unit, pair| {
+            let mut commands = world.commands();
+            commands.insert(unit, pair);
+            commands.apply(world).unwrap();
+        },
+    ];
+    for overwrite in overwrites {
+        let mut world = World::new();
+        let unit = world.spawn((Mine::<0>(true), Mine::<1>(true)));
+        assert_eq!(panic_of(|| overwrite(&mut world, unit, (Mine(false), Mine(false)))), "mine 0");
+        assert!(world.query::<(&Mine<0>, &Mine<1>)>().get(unit).is_some_and(|(a, b)| !a.0 && !b.0));
+    }
+}
+
+#[test]
+fn old_values_whose_drops_all_panic_do_not_abort() {
+    type Discard = fn(&mut World, DiffReader<Mine<0>>, &mut ChangeReader<Mine<0>>);
+    let discards: [Discard; 2] = [
+        |world, diffs, plain| {
+            drop(diffs);
+            plain.read(world).for_each(drop);
+        },
+        |world, diffs, plain| {
+            plain.read(world).for_each(drop);
+            drop(diffs);
+        },
+    ];
+    for discard in discards {
+        let mut world = World::new();
+        world.spawn_batch([(Mine::<0>(true),), (Mine(true),)]);
+        let (mut diffs, mut plain) = (world.diff_reader(), world.change_reader());
+        assert_eq!(diffs.read(&world).count(), 2);
+        world.clear();
+        assert_eq!(panic_of(|| discard(&mut world, diffs, &mut plain)), "mine 0");
+        world.spawn((Mine::<0>(false),));
+        assert_eq!(plain.read(&world).count(), 1);
+    }
+}

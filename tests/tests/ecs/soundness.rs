@@ -218,3 +218,33 @@ fn a_reader_coerced_to_a_supertype_reaches_no_values() {
     let mut coerced: ChangeReader<fn(&'static u8)> = world.change_reader::<fn(&u8)>();
     assert_eq!(panic_of(|| coerced.read(&world).count()), "a column holds the type that its source names");
 }
+
+#[test]
+fn both_sides_of_a_partition_write_at_once_and_readers_see_it() {
+    for grouped in [false, true] {
+        let mut world = World::new();
+        if grouped {
+            world.group::<(Health, Speed)>().unwrap();
+        }
+        let units = world.spawn_batch((0..300).map(|n| (Health(0), Speed(n))));
+        world.insert_batch(units.iter().step_by(100).map(|&unit| (unit, (Frozen,)))).unwrap();
+        world.insert(units[1], (1_u8,)).unwrap();
+        let mut reader = world.diff_reader::<Health>();
+        diffs(&mut reader, &world);
+
+        let (mut frozen, others) = world.query_mut::<(&mut Health, &Speed)>().partition::<Frozen>();
+        let (mut marked, mut plain) = others.partition::<u8>();
+        assert!(frozen.get_mut(units[1]).is_none() && plain.get_mut(units[0]).is_none());
+        assert!(plain.get_mut(units[1]).is_none() && marked.get_mut(units[1]).is_some());
+        let mut held: Vec<_> = frozen.iter_mut().map(|(health, _)| health).collect();
+        plain.for_each(|(mut health, speed)| {
+            health.0 = speed.0;
+            held.iter_mut().for_each(|health| health.0 += 1);
+        });
+
+        let expected = (0..300)
+            .filter(|&n| n != 1)
+            .map(|n| (units[n as usize], Some(Health(0)), Some(Health(if n % 100 == 0 { 296 } else { n }))));
+        assert_eq!(diffs(&mut reader, &world), Vec::from_iter(expected));
+    }
+}

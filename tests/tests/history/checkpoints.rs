@@ -135,3 +135,38 @@ fn a_panic_in_a_rewind_costs_the_checkpoints_and_not_the_world() {
     checkpoints.rewind(&mut world, fresh).unwrap();
     assert_eq!((world.len(), world.spawn(())), (0, unit));
 }
+
+/// If each rewind scanned the unread changes, this would take four billion steps.
+#[test]
+fn rewind_ignores_a_stalled_reader() {
+    const UNREAD: usize = 200_000;
+    let mut world = World::new();
+    let mut stalled = watch(&mut world, mirrorset::ecs::Source::component::<Camera>());
+    let mut checkpoints = Checkpoints::new(&mut world, &registry(), 1);
+    world.spawn_batch((0..UNREAD).map(|_| (Camera(0),)));
+    let start = checkpoints.save(&mut world).unwrap();
+    for _ in 0..20_000 {
+        world.spawn(());
+        checkpoints.rewind(&mut world, start).unwrap();
+    }
+    assert_eq!(news(&mut stalled, &world).len(), UNREAD);
+}
+
+#[test]
+fn a_stalled_reader_learns_of_each_id_that_a_rewind_took_back() {
+    let mut world = World::new();
+    let crowd = world.spawn_batch((0..100).map(|n| (Health(n),)));
+    let mut checkpoints = Checkpoints::new(&mut world, &registry(), 2);
+    let start = checkpoints.save(&mut world).unwrap();
+    let ship = world.spawn((Health(1),));
+    let mut stalled = watch(&mut world, mirrorset::ecs::Source::component::<Health>());
+    world.despawn(crowd[0]).unwrap();
+    world.query_mut::<&mut Health>().for_each(|mut health| health.0 += 1);
+    for _ in 0..3 {
+        checkpoints.rewind(&mut world, start).unwrap();
+        assert_eq!(world.spawn((Health(2),)), ship);
+    }
+    let (changed, others): (Vec<_>, Vec<_>) =
+        news(&mut stalled, &world).into_iter().partition(|&(_, kind)| kind == ChangeKind::Changed);
+    assert_eq!((changed.len(), others), (100, vec![(ship, ChangeKind::Removed), (ship, ChangeKind::Added)]));
+}

@@ -1,4 +1,4 @@
-use super::{Owners, Subscription, Tracker, Unread};
+use super::{Owners, Severed, Subscription, Tracker, Unread};
 use crate::entity::{Entity, Records};
 
 /// Tracks spawns and despawns while anyone reads them. An entity's slot serves as its row, so there
@@ -48,9 +48,9 @@ impl Census {
         tracker.collect(subscription, Owners::World(records), unread);
     }
 
-    pub(crate) fn sever(&mut self, records: &Records, is_severed: &dyn Fn(Entity) -> bool) {
+    pub(crate) fn sever(&mut self, records: &Records, severed: Severed<'_>) {
         if let Some(tracker) = &mut self.0 {
-            tracker.sever(Owners::World(records), is_severed);
+            tracker.sever(Owners::World(records), severed);
         }
     }
 

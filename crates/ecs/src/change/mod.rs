@@ -15,7 +15,7 @@ mod span;
 mod tracker;
 mod unread;
 
-pub(crate) use backlog::{Record, Standing};
+pub(crate) use backlog::{Record, Severed, Standing};
 pub(crate) use census::Census;
 pub use guard::Mut;
 pub(crate) use journal::Journal;

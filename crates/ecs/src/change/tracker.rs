@@ -1,13 +1,13 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use slotmap::DefaultKey;
 
 use super::backlog::Backlog;
 use super::roster::Roster;
-use super::{Journal, Owners, Record, Standing, Unread};
-use crate::entity::Entity;
+use super::{Journal, Owners, Record, Severed, Standing, Unread};
+use crate::panics::drop_each;
 use crate::rows::Rows;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +20,7 @@ trait AnyRoster: Send + Sync {
     fn vacate(&self, seat: Seat);
 }
 
-impl<T: Send> AnyRoster for Mutex<Roster<T>> {
+impl<T: Send + Sync> AnyRoster for Mutex<Roster<T>> {
     fn vacate(&self, seat: Seat) {
         let mut roster = self.lock();
         match seat {
@@ -29,7 +29,7 @@ impl<T: Send> AnyRoster for Mutex<Roster<T>> {
                 let backlog = roster.with_values.remove(key);
                 // An old value may itself own a reader of this column.
                 drop(roster);
-                drop(backlog);
+                drop_each(backlog.into_iter().flat_map(Backlog::into_old_values));
             }
         }
     }
@@ -82,7 +82,7 @@ impl<T> Tracker<T> {
     /// Seats a reader that wants no old values.
     pub(crate) fn subscribe(&mut self) -> Subscription
     where
-        T: Send + 'static,
+        T: Send + Sync + 'static,
     {
         let seat = Seat::Plain(self.roster.lock().plain.insert(Backlog::default()));
         Subscription { roster: self.roster.clone(), seat, revision: 0 }
@@ -91,13 +91,12 @@ impl<T> Tracker<T> {
     /// Seats a reader that wants old values.
     pub(crate) fn subscribe_with_values(&mut self, rows: &Rows) -> Subscription
     where
-        T: Clone + Send + 'static,
+        T: Clone + Send + Sync + 'static,
     {
-        let (journal, mut roster) = (self.journal.get_mut(), self.roster.lock());
         // Rows marked so far have no old value to go with them.
-        roster.flush(journal, Owners::Column(rows), None, &mut Unread::default());
-        journal.clone = Some(T::clone);
-        Subscription { roster: self.roster.clone(), seat: Seat::WithValues(roster.seat_with_values()), revision: 0 }
+        let key = self.flush(Owners::Column(rows), None, &mut Unread::default()).seat_with_values();
+        self.journal.get_mut().clone = Some(T::clone);
+        Subscription { roster: self.roster.clone(), seat: Seat::WithValues(key), revision: 0 }
     }
 
     /// Whether nothing can have been written since a reader last read.
@@ -125,6 +124,8 @@ impl<T> Tracker<T> {
             roster.flush(&mut journal, owners, Some(key), unread);
         } else {
             roster.flush(&mut journal, owners, None, unread);
+            drop(journal);
+            Roster::deliver(&mut roster, owners, None);
             read_backlog(&mut roster.plain[key], owners, unread);
         }
         subscription.revision = self.revision;
@@ -142,12 +143,11 @@ impl<T> Tracker<T> {
             return;
         }
         let Seat::WithValues(key) = subscription.seat else { unreachable!("the reader asked for old values") };
-        let (mut journal, mut roster) = (self.journal.lock(), self.roster.lock());
         scratch.clear();
-        roster.flush(&mut journal, Owners::Column(rows), None, scratch);
+        let mut roster = self.flush(Owners::Column(rows), Some(key), scratch);
         let backlog = &mut roster.with_values[key];
         if std::mem::replace(&mut backlog.started, true) {
-            records.extend(backlog.drain(Owners::Column(rows)));
+            records.extend(backlog.drain());
         } else {
             records.extend(rows.owners().iter().map(|&entity| Record::without_value(entity, Standing::Unseen)));
         }
@@ -155,11 +155,29 @@ impl<T> Tracker<T> {
     }
 
     /// Makes the unread removals of these ids final, so that a reissued id is a new entity.
-    pub(crate) fn sever(&mut self, owners: Owners<'_>, is_severed: &dyn Fn(Entity) -> bool) {
-        let mut roster = self.roster.lock();
-        roster.flush(self.journal.get_mut(), owners, None, &mut Unread::default());
-        roster.plain.values_mut().for_each(|backlog| backlog.sever(is_severed));
-        roster.with_values.values_mut().for_each(|backlog| backlog.sever(is_severed));
+    pub(crate) fn sever(&mut self, owners: Owners<'_>, severed: Severed<'_>) {
+        let mut roster = self.flush(owners, None, &mut Unread::default());
+        roster.plain.values_mut().for_each(|backlog| backlog.sever(severed));
+        roster.with_values.values_mut().for_each(|backlog| backlog.sever(severed));
+    }
+
+    /// Drops the tracker, and the old values that nobody read.
+    pub(crate) fn close(self) {
+        drop_each(self.journal.into_inner().old_values.into_inner());
+    }
+
+    /// Empties the journal into every backlog, and compacts that of the reader of old values who is `reading`.
+    fn flush(
+        &self,
+        owners: Owners<'_>,
+        reading: Option<DefaultKey>,
+        scratch: &mut Unread,
+    ) -> MutexGuard<'_, Roster<T>> {
+        let (mut journal, mut roster) = (self.journal.lock(), self.roster.lock());
+        roster.flush(&mut journal, owners, None, scratch);
+        drop(journal);
+        Roster::deliver(&mut roster, owners, reading);
+        roster
     }
 }
 
@@ -167,7 +185,8 @@ impl<T> Tracker<T> {
 fn read_backlog(backlog: &mut Backlog<Infallible>, owners: Owners<'_>, unread: &mut Unread) {
     unread.clear();
     if std::mem::replace(&mut backlog.started, true) {
-        backlog.drain(owners).for_each(|record| unread.resolve(record, owners));
+        backlog.compact(owners, &mut Vec::new());
+        backlog.drain().for_each(|record| unread.resolve(record, owners));
     } else {
         owners.list_all(&mut unread.spans);
     }

@@ -1,5 +1,5 @@
 use super::position::{Position, expect_own_world};
-use crate::change::{ChangeKind, Owners, Unread};
+use crate::change::{ChangeKind, Owners, Severed, Unread};
 use crate::entity::Entity;
 use crate::error::WorldError;
 use crate::storage::{Column, Source, SourceKind};
@@ -24,13 +24,13 @@ impl World {
     /// Tells every reader that these despawned ids may be issued again, to different entities. If
     /// one is, a reader that has not yet seen it go gets a removal and an addition, not a change.
     ///
-    /// Whatever rewinds the allocator calls this. It costs the changes that are still unread.
-    pub(crate) fn sever_ids(&mut self, is_severed: impl Fn(Entity) -> bool) {
-        self.census.sever(&self.store.records, &is_severed);
+    /// Whatever rewinds the allocator calls this. It empties every journal, as a read does.
+    pub(crate) fn sever_ids(&mut self, severed: Severed<'_>) {
+        self.census.sever(&self.store.records, severed);
         let columns = self.store.table.columns.iter_mut();
         for column in columns.filter(|column| column.source.kind() != SourceKind::Resource) {
             let (rows, values) = column.any_parts_mut();
-            values.sever(rows, &is_severed);
+            values.sever(rows, severed);
         }
     }
 }

@@ -1,6 +1,7 @@
 use super::Restored;
 use super::error::RewindError;
 use super::order::{Seat, arrange, is_ordered};
+use crate::change::Severed;
 use crate::entity::{Entity, Lineage, Reserves};
 use crate::panics::DeferredPanic;
 use crate::storage::Source;
@@ -74,7 +75,7 @@ impl Outline {
 
         let mut panics = DeferredPanic::default();
         world.erase(&doomed, &mut panics);
-        panics.run(|| world.sever_ids(is_stranger));
+        panics.run(|| world.sever_ids(Severed::Where(&is_stranger)));
         world.allocator.finish_rewind(&self.reserves, 0, &self.free);
         for &entity in &self.entities {
             if !world.contains(entity) {

@@ -3,7 +3,7 @@ use std::collections::VecDeque;
 use super::error::RewindError;
 use super::order::{Seat, arrange, is_ordered};
 use super::shadow::{Report, Shadows};
-use crate::change::ChangeKind;
+use crate::change::{ChangeKind, Severed};
 use crate::entity::{Entity, Reserves, Timeline};
 use crate::panics::DeferredPanic;
 use crate::reader::SourceReader;
@@ -164,11 +164,7 @@ impl Trail {
         let mut panics = DeferredPanic::default();
         world.erase(&leg.born, &mut panics);
         if !taken_back.is_empty() {
-            let is_taken_back = |entity: Entity| {
-                let in_slot = taken_back.binary_search_by_key(&entity.index(), |next| next.index());
-                in_slot.is_ok_and(|position| taken_back[position] <= entity)
-            };
-            panics.run(|| world.sever_ids(is_taken_back));
+            panics.run(|| world.sever_ids(Severed::From(&taken_back)));
         }
         world.allocator.finish_rewind(&leg.reserves, leg.free_floor, &leg.free_top);
         self.free.splice(leg.free_floor.., leg.free_top.iter().copied());

@@ -1,5 +1,5 @@
 use crate::cache::prefetch;
-use crate::change::{Journal, Mut, Owners, Subscription, Tracker, Unread};
+use crate::change::{Journal, Mut, Owners, Severed, Subscription, Tracker, Unread};
 use crate::entity::Entity;
 use crate::rows::Rows;
 
@@ -47,7 +47,7 @@ impl<T> Values<T> {
 
     #[cold]
     fn stop_tracking(&mut self) {
-        drop(self.tracker.take());
+        self.tracker.take().into_iter().for_each(|tracker| tracker.close());
     }
 
     /// The values, with the journal in which every write to them must be noted.
@@ -109,10 +109,10 @@ pub(crate) trait AnyValues {
     fn subscribe(&mut self) -> Subscription;
     fn is_read_by(&self, subscription: &Subscription) -> bool;
     fn collect_unread(&self, subscription: &mut Subscription, rows: &Rows, unread: &mut Unread);
-    fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool);
+    fn sever(&mut self, rows: &Rows, severed: Severed<'_>);
 }
 
-impl<T: Send + 'static> AnyValues for Values<T> {
+impl<T: Send + Sync + 'static> AnyValues for Values<T> {
     fn swap(&mut self, a: usize, b: usize) {
         self.items.swap(a, b);
         if let Some(tracker) = &mut self.tracker {
@@ -153,9 +153,9 @@ impl<T: Send + 'static> AnyValues for Values<T> {
         tracker.collect(subscription, Owners::Column(rows), unread);
     }
 
-    fn sever(&mut self, rows: &Rows, is_severed: &dyn Fn(Entity) -> bool) {
+    fn sever(&mut self, rows: &Rows, severed: Severed<'_>) {
         if let Some(tracker) = &mut self.tracker {
-            tracker.sever(Owners::Column(rows), is_severed);
+            tracker.sever(Owners::Column(rows), severed);
         }
     }
 }

@@ -2,6 +2,7 @@ use super::World;
 use crate::bundle::Bundle;
 use crate::entity::{Batch, Entity};
 use crate::error::WorldError;
+use crate::panics::DeferredPanic;
 use crate::storage::{Component, Source};
 
 impl World {
@@ -53,7 +54,17 @@ impl World {
     }
 
     fn insert_each<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = (Entity, B)>) -> Result<(), WorldError> {
-        bundles.into_iter().map(|(entity, bundle)| self.insert(entity, bundle)).fold(Ok(()), Result::and)
+        let (mut outcome, mut panic) = (Ok(()), DeferredPanic::default());
+        for (entity, bundle) in bundles {
+            panic.run(|| {
+                let inserted = self.insert(entity, bundle);
+                if outcome.is_ok() {
+                    outcome = inserted;
+                }
+            });
+        }
+        panic.resume();
+        outcome
     }
 }
 

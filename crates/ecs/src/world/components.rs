@@ -41,6 +41,10 @@ impl World {
     /// # Errors
     ///
     /// [`WorldError::NoSuchEntity`] if it is not alive.
+    ///
+    /// # Panics
+    ///
+    /// If an overwritten component's `Drop` panics, the insertion is completed and the first panic then resumes.
     #[inline]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, components: B) -> Result<(), WorldError> {
         self.check_alive(entity)?;
