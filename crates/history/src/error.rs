@@ -128,6 +128,9 @@ pub enum DataError {
         /// The registry's version.
         current: u32,
     },
+    /// A delta was changed on its way.
+    #[error("the delta is damaged: its checksum does not fit its contents")]
+    Damaged,
     /// A delta was skipped or repeated.
     #[error("delta {found} arrived where {expected} was due; apply each delta once, in order")]
     #[non_exhaustive]

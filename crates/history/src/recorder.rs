@@ -1,7 +1,7 @@
 //! Turns the changes to a world into the way back from them. Checkpoints and undo both start here.
 
 use mirrorset_ecs::rewind::Report;
-use mirrorset_ecs::{Registry, World, WorldError, WorldId};
+use mirrorset_ecs::{Entity, Registry, World, WorldError, WorldId};
 
 use crate::error::HistoryError;
 use crate::kind::{Reversal, Watcher, Writes};
@@ -17,6 +17,11 @@ impl Former {
 
     pub(crate) fn reports(&self) -> Vec<Report> {
         self.0.iter().map(|reversal| reversal.report()).collect()
+    }
+
+    /// The entities whose values or links changed.
+    pub(crate) fn holders(&self, world: &World) -> impl Iterator<Item = Entity> {
+        self.0.iter().flat_map(|reversal| reversal.holders(world))
     }
 
     pub(crate) fn put_back(self, world: &mut World) {

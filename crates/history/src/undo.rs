@@ -1,10 +1,10 @@
 //! Undo and redo.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fmt;
 
 use mirrorset_ecs::rewind::{IdKeeper, Timeline};
-use mirrorset_ecs::{ChangeKind, Entity, Registry, Source, SourceReader, World};
+use mirrorset_ecs::{ChangeKind, Entity, Registry, Source, SourceKind, SourceReader, World};
 
 use crate::error::HistoryError;
 use crate::kind::Writes;
@@ -57,6 +57,8 @@ struct Step {
 pub struct Undo {
     recorder: Recorder,
     census: SourceReader,
+    /// A reader of each left-out component, if entities that have only those are spared.
+    left_out: Vec<SourceReader>,
     keeper: IdKeeper,
     /// `None` during a change, so that after a panic of user code the history starts afresh.
     timeline: Option<Timeline>,
@@ -74,6 +76,7 @@ impl Undo {
         Self {
             recorder: Recorder::new(world, registry),
             census: world.source_reader(Source::entities()),
+            left_out: Vec::new(),
             keeper: IdKeeper::new(),
             timeline: Some(world.timeline()),
             open: None,
@@ -87,6 +90,21 @@ impl Undo {
     #[must_use]
     pub fn with_limit(self, steps: usize) -> Self {
         Self { limit: steps, ..self }
+    }
+
+    /// Leaves out of the steps to come each entity that has only left-out components, and no link in a kept
+    /// relation: a tooltip, say, or a particle. Undo and redo neither despawn it nor bring it back.
+    ///
+    /// Writes to left-out components are then tracked, though never cloned.
+    ///
+    /// # Errors
+    ///
+    /// [`HistoryError::TransactionOpen`].
+    pub fn spare_left_out_entities(&mut self, world: &mut World) -> Result<(), HistoryError> {
+        self.prepare_closed(world)?;
+        let left_out = self.recorder.schema.of_kind(SourceKind::Component).filter(|entry| entry.kind().is_none());
+        self.left_out = left_out.map(|entry| world.source_reader(entry.source)).collect();
+        Ok(())
     }
 
     /// Opens a transaction.
@@ -237,18 +255,35 @@ impl Undo {
         self.timeline = None;
         self.recorder.skip(world);
         drop(self.census.try_read(world)?);
+        self.left_out.iter_mut().for_each(|reader| drop(reader.read(world)));
         Ok(())
     }
 
     fn finish_recording(&mut self, world: &mut World, label: String) -> Step {
         let changes = self.census.try_read(world).expect("the recorder has checked the world");
         let those = |wanted| changes.clone().filter(move |&(_, kind)| kind == wanted).map(|(entity, _)| entity);
-        let (born, mut died): (Vec<_>, Vec<_>) =
+        let (mut born, mut died): (Vec<_>, Vec<_>) =
             (those(ChangeKind::Added).collect(), those(ChangeKind::Removed).collect());
         drop(changes);
+        let former = self.recorder.take(world, Writes::Effective);
+        let spared = self.only_left_out(world, &former);
+        born.retain(|entity| !spared.contains(entity));
+        died.retain(|entity| !spared.contains(entity));
         died.sort_unstable();
         self.keeper.close(world, |entity| died.binary_search(&entity).is_ok());
-        Step { label, born, died, former: self.recorder.take(world, Writes::Effective) }
+        Step { label, born, died, former }
+    }
+
+    /// The entities that gained or lost a left-out component, and nothing that is kept. A spawn or a despawn
+    /// changes all that an entity has.
+    fn only_left_out(&mut self, world: &World, former: &Former) -> HashSet<Entity> {
+        let changes = self.left_out.iter_mut().flat_map(|reader| reader.read(world));
+        let mut entities: HashSet<_> =
+            changes.filter(|&(_, kind)| kind != ChangeKind::Changed).map(|(entity, _)| entity).collect();
+        if !entities.is_empty() {
+            former.holders(world).for_each(|holder| _ = entities.remove(&holder));
+        }
+        entities
     }
 
     fn close(&mut self, world: &mut World) -> Result<Step, HistoryError> {

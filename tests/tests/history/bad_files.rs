@@ -74,3 +74,22 @@ fn a_small_file_cannot_demand_much_memory() {
     }
     assert!(refusal(&"[".repeat(100_000)).contains("recursion limit"));
 }
+
+#[test]
+fn type_with_two_versions_is_refused() {
+    let mut registry = mirrorset::ecs::Registry::new();
+    registry.keep::<Health>("health").unwrap().saved().migrate_from(1, |hearts: u32| Health(hearts * 10));
+    registry.alias(mirrorset::ecs::Source::component::<Health>(), "hp").unwrap();
+    let load = |versions: &str| {
+        let header = r#""format": "mirrorset-world", "version": 1"#;
+        let text = format!(r#"{{{header}, "versions": {{{versions}}}, "entities": {{"0v1": {{"health": 7}}}}}}"#);
+        let mut world = World::new();
+        let outcome = SavedWorld::from_json(text).unwrap().load(&mut world, &registry);
+        assert_eq!(world.is_empty(), outcome.is_err());
+        outcome.map(|loaded| *world.get::<Health>(loaded.roots()[0]).unwrap()).map_err(|error| error.to_string())
+    };
+    let refusal = r#""Health" and "health" name the same type, but have the versions 1 and 2; use only one"#;
+    assert_eq!(load(r#""health": 2, "Health": 1"#), Err(refusal.to_owned()));
+    assert!(load(r#""health": 2, "hp": 1"#).is_err());
+    assert_eq!(load(r#""health": 2, "hp": 2"#), Ok(Health(7)));
+}

@@ -158,6 +158,18 @@ fn reverting_changes_only_what_differs_and_can_be_undone() {
 }
 
 #[test]
+fn a_revert_after_a_clear_leaves_no_resource_of_the_old_level() {
+    let (mut level, mut world, registry) = (World::new(), World::new(), registry());
+    named(&mut level, "new");
+    named(&mut world, "old");
+    world.insert_resource(Score(9));
+    world.clear();
+    let loaded = SavedWorld::of(&level, &registry).unwrap().revert(&mut world, &registry).unwrap();
+    assert!(world.entities().eq(loaded.roots().iter().copied()) && world.len() == 1);
+    assert_eq!(world.resource::<Score>(), None);
+}
+
+#[test]
 fn a_kept_type_must_say_whether_it_is_saved() {
     let (mut world, mut registry) = (World::new(), registry());
     world.spawn((7_u8,));

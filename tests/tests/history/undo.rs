@@ -119,3 +119,51 @@ fn a_restore_empties_the_history() {
     assert_eq!(undo.undo(&mut world), Ok(None));
     assert!(world.contains(ship));
 }
+
+#[test]
+fn undo_can_spare_interface_entities() {
+    for spare in [false, true] {
+        let mut world = World::new();
+        let (old_tip, oak) = (world.spawn((Camera(0),)), named(&mut world, "oak"));
+        let mut undo = Undo::new(&mut world, &registry());
+        if spare {
+            undo.spare_left_out_entities(&mut world).unwrap();
+        }
+        let tip = step(&mut undo, &mut world, "Drag", |world| {
+            world.insert(oak, (Health(1),)).unwrap();
+            world.insert_resource(Score(1));
+            let tip = world.spawn((Camera(1),));
+            world.despawn(old_tip).unwrap();
+            tip
+        });
+        undo.undo(&mut world).unwrap();
+        assert_eq!((world.contains(tip), world.contains(old_tip), world.has::<Health>(oak)), (spare, !spare, false));
+        undo.redo(&mut world).unwrap();
+        assert_eq!((world.contains(tip), world.has::<Camera>(tip), world.contains(old_tip)), (true, spare, false));
+
+        undo.begin(&mut world, "Hover").unwrap();
+        world.spawn((Camera(2),));
+        assert_eq!(undo.commit(&mut world), Ok(!spare));
+    }
+}
+
+#[test]
+fn an_entity_with_anything_kept_or_with_nothing_at_all_is_never_spared() {
+    let mut world = World::new();
+    let (oak, elm) = (named(&mut world, "oak"), named(&mut world, "elm"));
+    let mut undo = Undo::new(&mut world, &registry());
+    undo.spare_left_out_entities(&mut world).unwrap();
+    let before = state(&world);
+    let made = step(&mut undo, &mut world, "Make", |world| {
+        let [dock, docked] = [(); 2].map(|()| world.spawn((Camera(0),)));
+        world.set_parent::<DockedAt>(oak, dock).unwrap();
+        world.set_parent::<DockedAt>(docked, elm).unwrap();
+        [dock, docked, world.spawn((Camera(0), Health(1))), world.spawn(())]
+    });
+    let between = state(&world);
+    step(&mut undo, &mut world, "Delete", |world| world.despawn_batch(&made));
+    for expected in [between, before] {
+        undo.undo(&mut world).unwrap();
+        assert_eq!(state(&world), expected);
+    }
+}

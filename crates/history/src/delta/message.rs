@@ -1,8 +1,6 @@
 use mirrorset_ecs::Entity;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
-use crate::error::DataError;
 use crate::json::Value;
 use crate::kind::Move;
 
@@ -10,11 +8,9 @@ use crate::kind::Move;
 /// that world's ids. Send it in any serde format.
 ///
 /// One whose format is newer than [`Delta::FORMAT_VERSION`] fails to deserialise, with an error that says so.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Delta {
     /// Comes first, since a newer delta may differ in all that follows.
-    #[serde(deserialize_with = "known_version")]
     pub(super) version: u64,
     pub(super) sequence: u64,
     /// An id that was reissued is in both lists.
@@ -23,6 +19,9 @@ pub struct Delta {
     pub(super) components: Vec<ValueChanges>,
     pub(super) resources: Vec<ValueChanges>,
     pub(super) relations: Vec<(String, Vec<Move>)>,
+    /// Of all the other fields. Version 1 has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) checksum: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +35,7 @@ pub(super) struct ValueChanges {
 
 impl Delta {
     /// The version of the serialised form that this release writes. It applies this one and all before it.
-    pub const FORMAT_VERSION: u64 = 1;
+    pub const FORMAT_VERSION: u64 = 2;
 
     /// Its number. A reader's first delta is 0, and holds the whole world.
     pub fn sequence(&self) -> u64 {
@@ -54,13 +53,5 @@ impl Delta {
     /// Whether nothing changed. An empty delta takes no number, so it need not be sent.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-}
-
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-    match u64::deserialize(deserializer)? {
-        0 => Err(Error::custom("a delta needs a \"version\" that is a whole number from 1")),
-        version @ 1..=Delta::FORMAT_VERSION => Ok(version),
-        found => Err(Error::custom(DataError::NewerFormat { found, supported: Delta::FORMAT_VERSION })),
     }
 }

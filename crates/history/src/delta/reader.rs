@@ -88,6 +88,7 @@ impl DeltaReader {
             components: Vec::new(),
             resources: Vec::new(),
             relations: Vec::new(),
+            checksum: None,
         };
         for (position, (entry, changed)) in self.schema.entries().iter().zip(&self.unsent.changed).enumerate() {
             if let Some(links) = entry.links() {
@@ -99,6 +100,7 @@ impl DeltaReader {
                 if is_resource { &mut delta.resources } else { &mut delta.components }.push(changes);
             }
         }
+        delta.checksum = delta.due_checksum();
         self.unsent.despawned.clear();
         self.unsent.spawned.clear();
         self.unsent.changed.iter_mut().for_each(BTreeSet::clear);

@@ -5,9 +5,10 @@ use mirrorset_ecs::rewind::Timeline;
 use mirrorset_ecs::{ChangeKind, Entity, Registry, Source, SourceKind, SourceReader, World, WorldError, WorldId};
 
 use super::Delta;
+use super::order::SourceOrder;
 use crate::codec::Batch;
 use crate::error::DataError;
-use crate::kind::{Links, Move, NO_OWNER, Place};
+use crate::kind::{Links, Move, NO_OWNER};
 use crate::schema::bad_value;
 use crate::staging;
 
@@ -22,6 +23,7 @@ pub struct Replica {
     /// Dangling for an entity that a restore took away.
     local: HashMap<Entity, Entity>,
     remote: HashMap<Entity, Entity>,
+    order: SourceOrder,
     sequence: u64,
 }
 
@@ -33,12 +35,13 @@ struct Followed {
     census: SourceReader,
 }
 
-/// A whole delta, read and checked, under local ids.
-struct Staged {
+/// A whole delta, read and checked.
+struct Staged<'d> {
     spawned: Vec<Entity>,
-    /// With the owners whose values go.
+    /// With the local owners whose values go.
     batches: Vec<(Box<dyn Batch>, Vec<Entity>)>,
-    relations: Vec<(Links, Vec<Move>)>,
+    /// Under the source's ids.
+    relations: Vec<(Links, &'d [Move])>,
 }
 
 impl Replica {
@@ -61,12 +64,15 @@ impl Replica {
     ///
     /// # Errors
     ///
-    /// [`DataError::OutOfSequence`], [`DataError::Cycle`], [`DataError::History`]
+    /// [`DataError::Damaged`], [`DataError::OutOfSequence`], [`DataError::Cycle`], [`DataError::History`]
     /// for a world other than the one before, or as [`SavedWorld::load`](crate::SavedWorld::load). The
     /// world is then unchanged, and the same delta is still due.
     pub fn apply(&mut self, world: &mut World, registry: &Registry, delta: &Delta) -> Result<(), DataError> {
         if self.followed.as_ref().is_some_and(|followed| followed.world != world.id()) {
             return Err(WorldError::WrongWorld.into());
+        }
+        if delta.checksum != delta.due_checksum() {
+            return Err(DataError::Damaged);
         }
         if delta.sequence != self.sequence {
             return Err(DataError::OutOfSequence { expected: self.sequence, found: delta.sequence });
@@ -74,16 +80,21 @@ impl Replica {
         self.follow(world);
         let staged = world.spawn_prepared(delta.spawned.len(), |spawned| self.stage(registry, delta, spawned))?;
 
-        // Survivors move out before their parents go.
-        staged.relations.iter().for_each(|(links, moves)| links.apply(world, moves));
-        for local in delta.despawned.iter().filter_map(|remote| self.local.remove(remote)) {
-            self.remote.remove(&local);
-            let _gone_with_its_parent = world.despawn(local);
+        let mut despawned = Vec::new();
+        for remote in &delta.despawned {
+            self.order.despawn(*remote);
+            despawned.extend(self.local.remove(remote).inspect(|local| _ = self.remote.remove(local)));
         }
         for (&remote, local) in delta.spawned.iter().zip(staged.spawned) {
             self.local.insert(remote, local);
             self.remote.insert(local, remote);
         }
+        // Survivors move out before their parents go.
+        for (links, moves) in staged.relations {
+            let moves = self.order.translate(links, moves, world, |remote| self.local.get(&remote).copied());
+            links.apply(world, &moves);
+        }
+        world.despawn_batch(&despawned);
         staged.batches.into_iter().for_each(|(batch, removed)| batch.insert(world, &removed));
         self.followed.get_or_insert_with(|| Followed {
             world: world.id(),
@@ -106,7 +117,7 @@ impl Replica {
         }
     }
 
-    fn stage(&self, registry: &Registry, delta: &Delta, spawned: &[Entity]) -> Result<Staged, DataError> {
+    fn stage<'d>(&self, registry: &Registry, delta: &'d Delta, spawned: &[Entity]) -> Result<Staged<'d>, DataError> {
         if let Some(unknown) = delta.despawned.iter().find(|remote| !self.local.contains_key(remote)) {
             let message = format!("the delta despawns entity {unknown}, which no delta before it spawned");
             return Err(DataError::Malformed(message));
@@ -140,14 +151,14 @@ impl Replica {
                 staged.batches.push((batch, changes.removed.iter().copied().map(owner).collect::<Result<_, _>>()?));
             }
         }
-        let place = |Place { parent, before }| -> Result<_, DataError> {
-            Ok(Place { parent: known(parent)?, before: before.map(known).transpose()? })
-        };
         for (name, moves) in &delta.relations {
             let Some(links) = staging::find(registry, SourceKind::Relation, name)?.links() else { continue };
             check_moves(name, moves)?;
-            let moves = moves.iter().map(|&(child, to)| Ok((known(child)?, to.map(place).transpose()?)));
-            staged.relations.push((links, moves.collect::<Result<_, DataError>>()?));
+            for &(child, to) in moves {
+                let named = [Some(child), to.map(|to| to.parent), to.and_then(|to| to.before)];
+                named.into_iter().flatten().try_for_each(|remote| known(remote).map(drop))?;
+            }
+            staged.relations.push((links, moves));
         }
         Ok(staged)
     }

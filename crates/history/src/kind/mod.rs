@@ -5,8 +5,8 @@ mod moves;
 mod values;
 mod watch_links;
 
-use mirrorset_ecs::World;
 use mirrorset_ecs::rewind::Report;
+use mirrorset_ecs::{Entity, World};
 
 pub(crate) use links::{Family, Links, Move, Place};
 pub(crate) use values::{NO_OWNER, Values};
@@ -45,6 +45,9 @@ pub(crate) trait Watcher: Send + Sync {
 /// The former values or places of what changed.
 pub(crate) trait Reversal: Send + Sync {
     fn report(&self) -> Report;
+
+    /// The entities whose values or links these are, or were.
+    fn holders(&self, world: &World) -> Vec<Entity>;
 
     /// Puts them back, as far as their entities are alive.
     fn apply(self: Box<Self>, world: &mut World);

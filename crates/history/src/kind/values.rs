@@ -122,6 +122,10 @@ impl<T: Component + Clone> Reversal for FormerValues<T> {
         (self.values.source, self.former.iter().map(|&(owner, _)| owner).collect())
     }
 
+    fn holders(&self, _: &World) -> Vec<Entity> {
+        if self.values.is_resource() { Vec::new() } else { self.report().1 }
+    }
+
     fn apply(self: Box<Self>, world: &mut World) {
         self.values.write(world, self.former);
     }

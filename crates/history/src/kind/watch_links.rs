@@ -89,6 +89,12 @@ impl Reversal for FormerPlaces {
         (self.links.source, self.former.iter().map(|&(child, _)| child).collect())
     }
 
+    fn holders(&self, world: &World) -> Vec<Entity> {
+        let hierarchy = (self.links.hierarchy)(world);
+        let ends = |&(child, place): &Move| [Some(child), place.map(|place| place.parent), hierarchy.parent(child)];
+        self.former.iter().flat_map(ends).flatten().collect()
+    }
+
     fn apply(self: Box<Self>, world: &mut World) {
         self.links.apply(world, &self.former);
     }

@@ -136,6 +136,7 @@ impl SavedWorld {
     fn stage(&self, registry: &Registry, ids: Vec<Entity>, outside: fn(Entity) -> Entity) -> Result<Staged, DataError> {
         let map_link = |target| self.position(target).map_or_else(|| outside(target), |position| ids[position]);
         let mut types = Types { registry, spellings: HashMap::new() };
+        let versions = self.type_versions(registry)?;
         let mut positions = HashMap::new();
         let mut batches = Vec::new();
         let resources = [(SourceKind::Resource, NO_OWNER, NO_OWNER, &self.resources)];
@@ -146,7 +147,11 @@ impl SavedWorld {
                     Some(&position) => position,
                     None => {
                         let entry = types.find(kind, name)?;
-                        let batch = staging::batch(&entry, name, self.version_of(registry, entry.source))?;
+                        let batch = staging::batch(
+                            &entry,
+                            name,
+                            versions.get(&entry.source).map_or(FIRST_VERSION, |&(_, version)| version),
+                        )?;
                         let position = batch.is_some().then_some(batches.len());
                         batches.extend(batch.map(|batch| (entry.source, batch)));
                         *positions.entry((kind, name)).or_insert(position)
@@ -170,9 +175,20 @@ impl SavedWorld {
         Ok(Staged { ids, batches, relations })
     }
 
-    fn version_of(&self, registry: &Registry, source: Source) -> u32 {
-        let is_its_name = |name: &str| registry.find(name).is_some_and(|found| found.source() == source);
-        self.versions.iter().find(|(name, _)| is_its_name(name)).map_or(FIRST_VERSION, |(_, &version)| version)
+    /// The version that the file states for each type, with the name under which it does.
+    fn type_versions(&self, registry: &Registry) -> Result<HashMap<Source, (&str, u32)>, DataError> {
+        let mut versions = HashMap::new();
+        for (name, &version) in &self.versions {
+            let Some(registration) = registry.find(name) else { continue };
+            if let Some((other, earlier)) = versions.insert(registration.source(), (name.as_str(), version))
+                && earlier != version
+            {
+                return Err(DataError::Malformed(format!(
+                    "{other:?} and {name:?} name the same type, but have the versions {earlier} and {version}; use only one"
+                )));
+            }
+        }
+        Ok(versions)
     }
 }
 
