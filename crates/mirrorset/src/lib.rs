@@ -24,9 +24,9 @@
 //! | `history` | `history`: snapshots, checkpoints, undo, saved worlds and deltas |
 //! | `objects` | `objects`: pools that threads own, and a graph that they share |
 //! | `scene` | `scene`: scene files, an octree and camera-relative positions |
-//! | `schedule` | `schedule`: ordered, parallel systems, and an extract step |
+//! | `schedule` | `schedule`: ordered, parallel systems, events, states and an extract step; `frames`: views in a schedule and, with `history`, rollback |
 //! | `host-dom`, `host-rapier`, `host-roblox` | `host_dom`, `host_rapier`, `host_roblox`: the hosts |
-//! | `serde` | serde support for entities and transforms; `history` turns it on |
+//! | `serde` | serde support for entities, transforms and states; `history` turns it on |
 
 #![forbid(unsafe_code)]
 
@@ -66,6 +66,9 @@ module!(host_dom = mirrorset_host_dom);
 module!(host_rapier = mirrorset_host_rapier);
 #[cfg(feature = "host-roblox")]
 module!(host_roblox = mirrorset_host_roblox);
+
+#[cfg(feature = "schedule")]
+pub mod frames;
 
 /// What nearly every program uses.
 pub mod prelude {

@@ -45,7 +45,7 @@ pub enum ScheduleError {
         /// Its stage, which is the earlier one.
         second_stage: Stage,
     },
-    /// A system cannot be removed while another is ordered against it.
+    /// A system cannot be removed while another is ordered against it, nor a set while it has members.
     #[error("`{dependent}` is ordered against `{system}`; remove that first, or disable or replace `{system}`")]
     #[non_exhaustive]
     StillNeeded {
@@ -55,7 +55,9 @@ pub enum ScheduleError {
         dependent: String,
     },
     /// A system's parameters write something that they also read or write.
-    #[error("`{system}` borrows `{name}` mutably and borrows it again; name it once")]
+    #[error(
+        "`{system}` borrows `{name}` mutably and borrows it again; name it once, `partition` one query, or take `Turns`"
+    )]
     #[non_exhaustive]
     ConflictingParams {
         /// The system.
@@ -72,6 +74,40 @@ pub enum ScheduleError {
     /// The schedule has run on another world, to which its readers and commands belong.
     #[error("this schedule has run on another world; make one for each")]
     WrongWorld,
+    /// The snapshot was saved from another schedule.
+    #[error("this snapshot was saved from another schedule")]
+    WrongSchedule,
+    /// A system is put in a set that is not in the schedule.
+    #[error("`{system}` is put in `{set}`, but there is no set of that name; add `System::set({set:?})`")]
+    #[non_exhaustive]
+    NoSuchSet {
+        /// The system that says `in_set`.
+        system: String,
+        /// The name that it gave.
+        set: String,
+    },
+    /// A system names a stage other than that of its set.
+    #[error("`{system}` is put in the stage `{stage}`, but its set `{set}` is in `{set_stage}`")]
+    #[non_exhaustive]
+    OutsideSet {
+        /// The system.
+        system: String,
+        /// The stage that it names.
+        stage: Stage,
+        /// Its set.
+        set: String,
+        /// The set's stage.
+        set_stage: Stage,
+    },
+    /// A system runs on the entry or exit of a state whose type has not been added.
+    #[error("`{system}` waits for a change of `{state}`, which this schedule lacks; call `add_state`")]
+    #[non_exhaustive]
+    UnknownState {
+        /// The system.
+        system: String,
+        /// The state's type.
+        state: &'static str,
+    },
 }
 
 fn quoted(names: &[String], separator: &str) -> String {

@@ -33,30 +33,43 @@ mod panic;
 mod sync;
 mod tuples;
 
+mod rewind;
 mod stage;
 mod time;
 
 mod error;
 mod report;
 
+mod events;
 mod footprint;
 mod param;
+mod state;
 mod system;
 
 mod run;
 
 mod schedule;
+mod snapshot;
 
 mod extract;
 mod parallel;
 
 pub use error::ScheduleError;
+pub use events::{Events, SendEvent};
 pub use extract::{Disconnected, FrameReceiver, FrameSender, Pacing, Pipeline, frame_channel};
 pub use parallel::ParallelQuery;
-pub use param::{ChangedEntities, Changes, Diffs, HierarchyOf, Local, Param, Resource, ResourceChanged, ResourceMut};
+pub use param::{
+    ChangedEntities, Changes, Diffs, EventReader, EventWriter, HierarchyOf, Keyed, Local, Param, Resource,
+    ResourceChanged, ResourceMut, Timers, Turns,
+};
+#[doc(hidden)]
+pub use param::{ParamBundle, ParamItem};
 pub use report::{Failure, SystemError, SystemStats};
-pub use run::Executor;
+pub use rewind::{NotRewound, Rewound};
+pub use run::{Executor, SystemRun};
 pub use schedule::{Schedule, ScheduleHandle};
+pub use snapshot::ScheduleSnapshot;
 pub use stage::Stage;
-pub use system::{Condition, IntoSystem, Label, System, SystemFn};
+pub use state::{During, State, StateValue, in_state};
+pub use system::{Condition, IntoSystem, Label, Stored, System, SystemFn};
 pub use time::{FixedStep, Time};

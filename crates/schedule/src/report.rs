@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use mirrorset_ecs::{CommandError, WorldError};
 
+use crate::panic::catch;
+
 /// Why one run of a system failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -21,6 +23,12 @@ pub enum SystemError {
     /// The world refused some of its commands. The others were applied.
     #[error(transparent)]
     Rejected(CommandError),
+    /// It did not run, because the [stored value](crate::Stored) of this type is not in the schedule.
+    #[error("its `{0}` was taken out of the schedule, or is stored in another")]
+    MissingValue(&'static str),
+    /// A [state](crate::State) changed this many times in a row. The changes that were still queued were dropped.
+    #[error("it changed {0} times in a row; do its entry and exit systems keep changing it?")]
+    EndlessTransitions(usize),
 }
 
 impl SystemError {
@@ -30,11 +38,16 @@ impl SystemError {
     }
 }
 
+/// Runs user code, and turns a panic into an error.
+pub(crate) fn guarded<T>(run: impl FnOnce() -> Result<T, SystemError>) -> Result<T, SystemError> {
+    catch(run).map_err(SystemError::Panicked)?
+}
+
 /// All the failures of one system since they were [last taken](crate::Schedule::take_failures).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Failure {
-    /// The system's name.
+    /// The system's name, or the type's if a state failed to change.
     pub system: String,
     /// How many runs failed.
     pub count: u64,
@@ -85,6 +98,17 @@ impl SystemStats {
     pub fn mean(&self) -> Duration {
         Duration::from_nanos_u128(self.total.as_nanos().checked_div(self.runs.into()).unwrap_or(0))
     }
+
+    pub(crate) fn time_run<T>(&mut self, run: impl FnOnce() -> T) -> T {
+        const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+        let start = HAS_CLOCK.then(Instant::now);
+        let outcome = run();
+        self.runs += 1;
+        self.latest = start.map_or(Duration::ZERO, |start| start.elapsed());
+        self.longest = self.longest.max(self.latest);
+        self.total += self.latest;
+        outcome
+    }
 }
 
 /// The name and history of one system.
@@ -98,18 +122,6 @@ pub(crate) struct Record {
 impl Record {
     pub(crate) fn new(name: String) -> Self {
         Self { name, stats: SystemStats::default(), failure: None }
-    }
-
-    pub(crate) fn time_run<T>(&mut self, run: impl FnOnce() -> T) -> T {
-        const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-        let start = HAS_CLOCK.then(Instant::now);
-        let outcome = run();
-        let stats = &mut self.stats;
-        stats.runs += 1;
-        stats.latest = start.map_or(Duration::ZERO, |start| start.elapsed());
-        stats.longest = stats.longest.max(stats.latest);
-        stats.total += stats.latest;
-        outcome
     }
 
     pub(crate) fn note_failure(&mut self, frame: u64, cause: SystemError) {

@@ -7,10 +7,11 @@ use crossbeam_queue::SegQueue;
 use mirrorset_ecs::{World, WorldId};
 
 use crate::error::ScheduleError;
-use crate::report::{Failure, SystemStats};
-use crate::run::{Entry, Executor, Plan};
+use crate::report::{Failure, SystemError, SystemStats};
+use crate::run::{Entry, Executor, Plan, Runner, StateMachine, SystemRun, Wrapper};
 use crate::stage::Stage;
-use crate::system::{IntoSystem, Label, SystemFn, find_by_name};
+use crate::state::StateValue;
+use crate::system::{IntoSystem, Label, Placement, Storage, Stored, SystemFn, find_by_name};
 use crate::time::{FixedStep, StepClock, Time};
 
 type Edit = Box<dyn FnOnce(&mut Schedule) -> Result<(), ScheduleError> + Send>;
@@ -51,12 +52,17 @@ type Edit = Box<dyn FnOnce(&mut Schedule) -> Result<(), ScheduleError> + Send>;
 /// ```
 #[derive(Default)]
 pub struct Schedule {
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     added: u64,
     plan: Option<Plan>,
     executor: Executor,
-    step_clocks: BTreeMap<Stage, StepClock>,
-    time: Time,
+    eager_commands: bool,
+    wrappers: Vec<Wrapper>,
+    states: Vec<StateMachine>,
+    storage: Storage,
+    fixed_steps: BTreeMap<Stage, FixedStep>,
+    pub(crate) step_clocks: BTreeMap<Stage, StepClock>,
+    pub(crate) time: Time,
     world: Option<WorldId>,
     edits: Arc<SegQueue<Edit>>,
 }
@@ -73,7 +79,42 @@ impl Schedule {
         self
     }
 
-    /// Adds a system. Those that it is ordered against may be added later.
+    /// Whether each system's commands are applied before the next system starts. If so, a system that takes
+    /// commands overlaps with no later one. It is off at first.
+    pub fn set_eager_commands(&mut self, eager: bool) -> &mut Self {
+        self.plan = None;
+        self.eager_commands = eager;
+        self
+    }
+
+    /// Puts a function around every run of every system, on the thread that runs it. What it returns counts as
+    /// the system's result. A later wrapper goes around the earlier ones.
+    ///
+    /// ```
+    /// # let mut schedule = mirrorset_schedule::Schedule::new();
+    /// schedule.wrap(|system| {
+    ///     let name = system.name();
+    ///     system.run().inspect_err(|error| eprintln!("{name}: {error}"))
+    /// });
+    /// ```
+    pub fn wrap(
+        &mut self,
+        wrapper: impl Fn(SystemRun<'_>) -> Result<(), SystemError> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.wrappers.push(Box::new(wrapper));
+        self
+    }
+
+    /// Makes this schedule the one that changes the world's [`State<S>`](crate::State). A frame that finds none
+    /// inserts one, and enters `initial`. A second call for the same type replaces the first.
+    pub fn add_state<S: StateValue>(&mut self, initial: S) -> &mut Self {
+        let machine = StateMachine::new(initial);
+        self.states.retain(|other| other.state_type != machine.state_type);
+        self.states.push(machine);
+        self
+    }
+
+    /// Adds a system or a [set](crate::System::set). Those that it is ordered against may be added later.
     ///
     /// # Errors
     ///
@@ -99,7 +140,8 @@ impl Schedule {
         let position = self.position(system)?;
         let names_it = |name: &String| self.position(name) == Ok(position);
         let depends = |&(other, entry): &(usize, &Entry)| {
-            other != position && entry.placement.before.iter().chain(&entry.placement.after).any(names_it)
+            let Placement { before, after, set, .. } = &entry.placement;
+            other != position && before.iter().chain(after).chain(set).any(names_it)
         };
         if let Some((_, dependent)) = self.entries.iter().enumerate().find(depends) {
             let system = self.entries[position].name().to_owned();
@@ -129,7 +171,7 @@ impl Schedule {
     /// If the label does not fit one system.
     pub fn set_enabled<M>(&mut self, system: impl Label<M>, enabled: bool) -> Result<(), ScheduleError> {
         let position = self.position(system)?;
-        self.entries[position].gate.enabled = enabled;
+        self.entries[position].gate.paused = !enabled;
         Ok(())
     }
 
@@ -143,8 +185,28 @@ impl Schedule {
         if !step.advances() {
             return Err(ScheduleError::ZeroStep(stage));
         }
-        self.step_clocks.entry(stage).or_insert_with(|| StepClock::new(step)).setting = step;
+        self.fixed_steps.insert(stage, step);
         Ok(self)
+    }
+
+    /// Holds a value that several exclusive systems are to share, such as a view.
+    pub fn store<T: 'static>(&mut self, value: T) -> Stored<T> {
+        Stored::insert(&mut self.storage, value)
+    }
+
+    /// A [stored](Schedule::store) value, unless it has been taken or the key is another schedule's.
+    pub fn get<T: 'static>(&self, key: Stored<T>) -> Option<&T> {
+        key.get(&self.storage)
+    }
+
+    /// The same, for writing.
+    pub fn get_mut<T: 'static>(&mut self, key: Stored<T>) -> Option<&mut T> {
+        key.get_mut(&mut self.storage)
+    }
+
+    /// Takes a stored value back. Its systems fail from then on, so remove them.
+    pub fn take<T: 'static>(&mut self, key: Stored<T>) -> Option<T> {
+        key.take(&mut self.storage)
     }
 
     /// A handle through which a running system, or another thread, can change this schedule.
@@ -152,12 +214,14 @@ impl Schedule {
         ScheduleHandle(Arc::downgrade(&self.edits))
     }
 
-    /// The names of the systems, in the order in which they appear to run.
+    /// The names of the systems, in the order in which they appear to run. Those that run when a state is left
+    /// or entered come first, and a set stands where its conditions are tried.
     ///
     /// # Errors
     ///
     /// If there is no such order: [`ScheduleError::MissingDependency`], [`ScheduleError::Cycle`],
-    /// [`ScheduleError::AgainstStages`] or [`ScheduleError::AmbiguousName`].
+    /// [`ScheduleError::AgainstStages`], [`ScheduleError::AmbiguousName`], [`ScheduleError::NoSuchSet`],
+    /// [`ScheduleError::OutsideSet`] or [`ScheduleError::UnknownState`].
     pub fn order(&mut self) -> Result<impl Iterator<Item = &str>, ScheduleError> {
         self.plan = Some(self.take_plan()?);
         Ok(self.entries.iter().map(Entry::name))
@@ -179,13 +243,15 @@ impl Schedule {
             self.edits.pop().map_or(Ok(()), |edit| edit(self))?;
         }
         let plan = self.take_plan()?;
-        self.entries.iter_mut().for_each(|entry| entry.init(world));
         self.time = self.time.next_frame(delta);
         let _span = tracing::info_span!("frame", number = self.time.frame()).entered();
-        for stage in &plan.stages {
-            let mut run = |time| stage.run(&mut self.entries, &self.executor, world, time);
-            match self.step_clocks.get_mut(&stage.stage) {
-                Some(clock) => clock.spend(&mut self.time, run),
+        let Self { entries, executor, wrappers, storage, states, .. } = self;
+        let mut runner = Runner { plan: &plan, entries, executor, wrappers, storage };
+        runner.start_frame(states, world, self.time);
+        for stage in plan.frame_stages() {
+            let mut run = |time| runner.run_stage(stage, states, world, time);
+            match self.fixed_steps.get(&stage) {
+                Some(&step) => self.step_clocks.entry(stage).or_default().spend(step, &mut self.time, run),
                 None => run(self.time),
             }
         }
@@ -214,16 +280,30 @@ impl Schedule {
 
     /// One report for each system that has failed, however often.
     pub fn failures(&self) -> impl Iterator<Item = &Failure> {
-        self.entries.iter().filter_map(|entry| entry.record.failure.as_ref())
+        let records =
+            self.entries.iter().map(|entry| &entry.record).chain(self.states.iter().map(|state| &state.record));
+        records.filter_map(|record| record.failure.as_ref())
     }
 
     /// Takes the [failures](Schedule::failures), so that the next ones start new reports.
     pub fn take_failures(&mut self) -> Vec<Failure> {
-        self.entries.iter_mut().filter_map(|entry| entry.record.failure.take()).collect()
+        let of_states = self.states.iter_mut().map(|state| &mut state.record);
+        let records = self.entries.iter_mut().map(|entry| &mut entry.record).chain(of_states);
+        records.filter_map(|record| record.failure.take()).collect()
     }
 
     fn take_plan(&mut self) -> Result<Plan, ScheduleError> {
-        self.plan.take().map_or_else(|| Plan::new(&mut self.entries), Ok)
+        if let Some(plan) = self.plan.take() {
+            return Ok(plan);
+        }
+        for entry in &self.entries {
+            if let Some(trigger) = &entry.gate.trigger
+                && !self.states.iter().any(|state| state.state_type == trigger.state_type)
+            {
+                return Err(ScheduleError::UnknownState { system: entry.name().into(), state: trigger.type_name });
+            }
+        }
+        Plan::new(&mut self.entries, self.eager_commands)
     }
 
     fn position<M>(&self, system: impl Label<M>) -> Result<usize, ScheduleError> {
@@ -244,6 +324,10 @@ impl fmt::Debug for Schedule {
 pub struct ScheduleHandle(Weak<SegQueue<Edit>>);
 
 impl ScheduleHandle {
+    pub(crate) fn leads_to(&self, schedule: &Schedule) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&schedule.edits)
+    }
+
     /// Queues a change for the start of the next frame. It is dropped if the schedule is gone.
     pub fn queue(&self, edit: impl FnOnce(&mut Schedule) -> Result<(), ScheduleError> + Send + 'static) {
         if let Some(edits) = self.0.upgrade() {

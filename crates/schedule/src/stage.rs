@@ -13,6 +13,8 @@ use std::fmt;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stage {
+    /// False for the two that run only when a state changes.
+    in_frame: bool,
     rank: i32,
     name: &'static str,
 }
@@ -29,9 +31,12 @@ impl Stage {
     /// Rank 400, for output: a view's push, or extraction.
     pub const LAST: Self = Self::new("last", 400);
 
+    pub(crate) const ON_EXIT: Self = Self { in_frame: false, rank: 0, name: "on-exit" };
+    pub(crate) const ON_ENTER: Self = Self { in_frame: false, rank: 1, name: "on-enter" };
+
     /// A stage that runs after those of lower rank.
     pub const fn new(name: &'static str, rank: i32) -> Self {
-        Self { rank, name }
+        Self { in_frame: true, rank, name }
     }
 
     /// What errors and spans call it.
@@ -42,6 +47,10 @@ impl Stage {
     /// Its place in the frame.
     pub const fn rank(self) -> i32 {
         self.rank
+    }
+
+    pub(crate) fn is_in_frame(self) -> bool {
+        self.in_frame
     }
 }
 

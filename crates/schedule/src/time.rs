@@ -70,21 +70,15 @@ impl FixedStep {
 }
 
 /// The time of one fixed stage.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StepClock {
-    pub(crate) setting: FixedStep,
     unspent: Duration,
     elapsed: Duration,
 }
 
 impl StepClock {
-    pub(crate) fn new(setting: FixedStep) -> Self {
-        Self { setting, unspent: Duration::ZERO, elapsed: Duration::ZERO }
-    }
-
     /// Calls `run` for each step that falls in `frame`, and notes there what is left over.
-    pub(crate) fn spend(&mut self, frame: &mut Time, mut run: impl FnMut(Time)) {
-        let FixedStep { step, limit } = self.setting;
+    pub(crate) fn spend(&mut self, FixedStep { step, limit }: FixedStep, frame: &mut Time, mut run: impl FnMut(Time)) {
         let owed = self.unspent.saturating_add(frame.delta).as_nanos();
         self.unspent = Duration::from_nanos_u128(owed % step.as_nanos());
         for _ in 0..(owed / step.as_nanos()).min(limit.into()) {
@@ -96,27 +90,29 @@ impl StepClock {
 }
 
 /// The time of a system that runs every so often.
-#[derive(Debug)]
-pub(crate) struct Interval {
-    period: Duration,
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct IntervalClock {
     /// How far into a period the system was when last due. `None` before its first turn.
     phase: Option<Duration>,
     waited: Duration,
+    /// The delta of the latest turn, until it is taken.
+    turn: Option<Duration>,
 }
 
-impl Interval {
-    pub(crate) fn new(period: Duration) -> Self {
-        Self { period, phase: None, waited: Duration::ZERO }
+impl IntervalClock {
+    /// The system's own time, if it has a turn to take. Keeping the phase stops late turns from adding up.
+    pub(crate) fn advance(&mut self, period: Duration, time: Time) -> Option<Time> {
+        self.waited = self.waited.saturating_add(time.delta);
+        let late =
+            self.phase.map_or(Some(Duration::ZERO), |phase| phase.saturating_add(self.waited).checked_sub(period));
+        if let Some(late) = late {
+            self.phase = Some(Duration::from_nanos_u128(late.as_nanos().checked_rem(period.as_nanos()).unwrap_or(0)));
+            self.turn = Some(std::mem::take(&mut self.waited));
+        }
+        self.turn.map(|delta| Time { delta, ..time })
     }
 
-    /// The system's own time, if it is due. Keeping the phase stops late turns from adding up.
-    pub(crate) fn advance(&mut self, time: Time) -> Option<Time> {
-        self.waited = self.waited.saturating_add(time.delta);
-        let late = match self.phase {
-            Some(phase) => phase.saturating_add(self.waited).checked_sub(self.period)?,
-            None => Duration::ZERO,
-        };
-        self.phase = Some(Duration::from_nanos_u128(late.as_nanos().checked_rem(self.period.as_nanos()).unwrap_or(0)));
-        Some(Time { delta: std::mem::take(&mut self.waited), ..time })
+    pub(crate) fn take_turn(&mut self) {
+        self.turn = None;
     }
 }

@@ -7,7 +7,7 @@ use mirrorset::ecs::Query;
 use mirrorset::prelude::*;
 use mirrorset::schedule::{
     ChangedEntities, Changes, Diffs, HierarchyOf, IntoSystem, Local, Resource, ResourceChanged, ResourceMut, Schedule,
-    ScheduleError, SystemError, Time,
+    ScheduleError, SystemError, Time, Turns, param_bundle,
 };
 
 use crate::support::*;
@@ -130,7 +130,7 @@ fn exclusive_system_stays_on_the_calling_thread() {
 fn parameters_that_conflict_are_refused_when_added() {
     let mut schedule = Schedule::new();
     let error = schedule.add((|_: Query<&mut u32>, _: Changes<u32>| {}).named("heal")).unwrap_err();
-    assert_snapshot!(error, @"`heal` borrows `u32` mutably and borrows it again; name it once");
+    assert_snapshot!(error, @"`heal` borrows `u32` mutably and borrows it again; name it once, `partition` one query, or take `Turns`");
     assert!(schedule.add(|_: Query<(&mut u32, &u32)>| {}).is_err());
     assert!(schedule.add(|_: ResourceMut<u32>, _: Option<Resource<u32>>| {}).is_err());
     assert_eq!(schedule.order().unwrap().count(), 0);
@@ -146,4 +146,59 @@ fn condition_may_only_read() {
     let (system, refusal) = (|| (|| {}).named("a"), Some(ScheduleError::WritingCondition("a".into())));
     assert_eq!(Schedule::new().add(system().run_if(|_: ResourceMut<u32>| true)).err(), refusal);
     assert_eq!(Schedule::new().add(system().run_if(|_: &mut Commands| true)).err(), refusal);
+}
+
+#[test]
+fn parameters_that_take_turns_may_conflict_with_each_other_only() {
+    type Healths = Query<'static, &'static mut Health>;
+    type Scorers = Query<'static, (&'static Health, With<Score>)>;
+    fn share(mut units: Turns<Scorers, Turns<Healths, Changes<Health>>>, mut seen: ResourceMut<usize>) {
+        let bonus: u32 = units.first().iter().map(|(health, ())| health.0).sum();
+        units.second().first().for_each(|mut health| health.0 += bonus);
+        *seen = units.second().second().read().count();
+    }
+
+    let (mut schedule, mut world) = (Schedule::new(), World::new());
+    let units = [world.spawn((Health(5), Score(0))), world.spawn((Health(1),))];
+    world.insert_resource(0_usize);
+    run_clean(schedule.add(share).unwrap(), &mut world, 2);
+    assert_eq!(units.map(|unit| world.get::<Health>(unit).unwrap().0), [20, 16]);
+    assert_eq!(world.resource(), Some(&2_usize));
+
+    assert!(schedule.add(|_: Turns<Time, Healths>, _: Query<&Health>| {}).is_err());
+    assert!(schedule.add(|_: Query<&Health>, _: Turns<Healths, Time>| {}).is_err());
+    assert!(schedule.add(|_: Turns<Time, (Healths, Healths)>| {}).is_err());
+    assert!(schedule.add((|| {}).run_if(|_: Turns<Time, &mut Commands>| true)).is_err());
+}
+
+param_bundle! {
+    struct Tally<'a, T: Copy> {
+        values: Query<'a, &'static T>,
+        runs: Local<'a, u32>,
+    }
+}
+
+param_bundle! {
+    struct Referee<'a> {
+        tally: Tally<'a, Health>,
+        score: ResourceMut<'a, Score>,
+        commands: &'a mut Commands,
+    }
+}
+
+#[test]
+fn bundle_is_one_parameter_with_the_state_and_conflicts_of_its_fields() {
+    fn judge(mut referee: Referee) {
+        *referee.tally.runs += 1;
+        referee.score.0 = referee.tally.values.iter().map(|health| health.0).sum();
+        referee.commands.spawn((Health(*referee.tally.runs),));
+    }
+
+    let (mut schedule, mut world) = (Schedule::new(), World::new());
+    schedule.add(judge).unwrap().run(&mut world, FRAME).unwrap();
+    assert!(matches!(schedule.take_failures()[0].first, SystemError::MissingResource(_)));
+    world.insert_resource(Score(0));
+    run_clean(&mut schedule, &mut world, 4);
+    assert_eq!(world.resource(), Some(&Score(1 + 2 + 3)));
+    assert!(schedule.add(|_: Referee, _: Query<&mut Health>| {}).is_err());
 }

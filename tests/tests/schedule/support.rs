@@ -3,9 +3,11 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex};
 use std::time::Duration;
 
 use mirrorset::prelude::*;
-use mirrorset::schedule::{Executor, Schedule};
+use mirrorset::schedule::{Executor, Schedule, Stage};
 
 pub const FRAME: Duration = Duration::from_millis(10);
+
+pub const PHYSICS: Stage = Stage::new("physics", 150);
 
 /// Only a test that is failing waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -15,6 +17,10 @@ pub struct Health(pub u32);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score(pub u32);
+
+pub fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
 
 /// Four threads, however many cores there are.
 pub fn four_threads() -> Executor {

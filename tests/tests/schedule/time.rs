@@ -1,15 +1,9 @@
 use std::time::Duration;
 
 use mirrorset::prelude::*;
-use mirrorset::schedule::{Executor, FixedStep, IntoSystem, Schedule, ScheduleError, Stage, Time};
+use mirrorset::schedule::{Executor, FixedStep, IntoSystem, Schedule, ScheduleError, Time};
 
 use crate::support::*;
-
-const PHYSICS: Stage = Stage::new("physics", 150);
-
-fn ms(millis: u64) -> Duration {
-    Duration::from_millis(millis)
-}
 
 /// A system that logs the frame, delta and elapsed milliseconds.
 fn clock_watcher(log: &Log<(u64, u128, u128)>) -> impl FnMut(Time) + use<> {
@@ -27,6 +21,24 @@ fn interval_neither_drifts_nor_bursts() {
     let log = Log::new().0;
     run_frames(Schedule::new().add(clock_watcher(&log).every(ms(100))).unwrap(), &[60, 60, 60, 60, 60, 1000, 1, 59]);
     assert_eq!(log.take(), [(1, 60, 60), (3, 120, 180), (5, 120, 300), (6, 1000, 1300), (8, 60, 1360)]);
+}
+
+#[test]
+fn false_condition_does_not_use_up_a_turn() {
+    let log = Log::new().0;
+    let system = clock_watcher(&log).every(ms(100)).run_if(|time: Time| time.frame().is_multiple_of(2));
+    run_frames(Schedule::new().add(system).unwrap(), &[10; 100]);
+    let turns = log.take();
+    assert!(turns.iter().map(|&(frame, ..)| frame).eq((2..100).step_by(10)));
+    assert!(turns[1..].iter().all(|&(_, delta, _)| delta == 100));
+}
+
+#[test]
+fn turns_that_were_held_back_do_not_pile_up() {
+    let log = Log::new().0;
+    let system = clock_watcher(&log).every(ms(100)).run_if(|time: Time| time.frame() > 55);
+    run_frames(Schedule::new().add(system).unwrap(), &[10; 70]);
+    assert_eq!(log.take(), [(56, 100, 560), (61, 100, 610)]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Every public item, used as a user would, so that a break in the API fails to compile.
 
 mod ecs;
+mod frames;
 mod history;
 mod objects;
 mod reconcile;

@@ -5,9 +5,10 @@ use std::ops::{Deref, DerefMut};
 use mirrorset_ecs::share::Lease;
 use mirrorset_ecs::{Access, ChildOf, Commands, Hierarchy, Query, Relation, Term, World};
 
-use super::Fetch;
+use super::{Fetch, Hook};
 use crate::footprint::Footprint;
 use crate::report::SystemError;
+use crate::rewind::{NotRewound, Rewinding};
 use crate::time::Time;
 
 impl<Q: Term> Fetch for Query<'_, Q> {
@@ -41,8 +42,10 @@ impl Fetch for &mut Commands {
         Ok(commands)
     }
 
-    fn visit_commands(commands: &mut Commands, visit: &mut dyn FnMut(&mut Commands)) {
-        visit(commands);
+    fn hook(commands: &mut Commands, hook: &mut Hook<'_>) {
+        if let Hook::Commands(visit) = hook {
+            visit(commands);
+        }
     }
 }
 
@@ -58,10 +61,12 @@ impl Fetch for Time {
 }
 
 /// A value that one system keeps between runs. It starts as `T::default()`.
+///
+/// A `Local<T, Rewound>` goes back in time with the schedule: see [`Rewound`](crate::Rewound).
 #[derive(Debug)]
-pub struct Local<'a, T>(&'a mut T);
+pub struct Local<'a, T, R = NotRewound>(&'a mut T, PhantomData<R>);
 
-impl<T> Deref for Local<'_, T> {
+impl<T, R> Deref for Local<'_, T, R> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -69,23 +74,29 @@ impl<T> Deref for Local<'_, T> {
     }
 }
 
-impl<T> DerefMut for Local<'_, T> {
+impl<T, R> DerefMut for Local<'_, T, R> {
     fn deref_mut(&mut self) -> &mut T {
         self.0
     }
 }
 
-impl<T: Default + Send + 'static> Fetch for Local<'_, T> {
+impl<T: Default + Send + 'static, R: Rewinding<Option<T>>> Fetch for Local<'_, T, R> {
     /// Filled by the first run, so that a panic in `default` is a failure of that run.
     type State = Option<T>;
-    type Item<'a> = Local<'a, T>;
+    type Item<'a> = Local<'a, T, R>;
 
     fn init(_: &mut World) -> Option<T> {
         None
     }
 
     fn fetch<'a>(value: &'a mut Option<T>, _: &'a Lease<'a>, _: Time) -> Result<Self::Item<'a>, SystemError> {
-        Ok(Local(value.get_or_insert_default()))
+        Ok(Local(value.get_or_insert_default(), PhantomData))
+    }
+
+    fn hook(value: &mut Option<T>, hook: &mut Hook<'_>) {
+        if let Hook::Rewound(visit) = hook {
+            R::visit(value, *visit);
+        }
     }
 }
 

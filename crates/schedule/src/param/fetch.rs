@@ -3,6 +3,7 @@ use mirrorset_ecs::{Commands, World};
 
 use crate::footprint::Footprint;
 use crate::report::SystemError;
+use crate::rewind::VisitRewound;
 use crate::time::Time;
 
 /// A parameter of a system.
@@ -16,9 +17,14 @@ use crate::time::Time;
 /// | [`ResourceChanged<T>`](crate::ResourceChanged) | whether a resource changed |
 /// | [`HierarchyOf<R>`](crate::HierarchyOf) | parents and children in a relation |
 /// | [`&mut Commands`](Commands) | a queue of changes to structure |
+/// | [`EventWriter<E>`](crate::EventWriter), [`EventReader<E>`](crate::EventReader) | events to send, and those not yet heard |
 /// | [`Local<T>`](crate::Local) | state that the system keeps between runs |
+/// | [`Keyed<K, T>`](crate::Keyed) | the same for each key in use |
+/// | [`Timers<K>`](crate::Timers) | a timer or a throttle for each key |
 /// | [`Time`] | the clock |
 /// | `(A, B, ..)` | up to 12 parameters as one |
+/// | a struct of [`param_bundle!`](crate::param_bundle) | the same, by name |
+/// | [`Turns<A, B>`](crate::Turns) | two parameters that conflict, one at a time |
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
     note = "take components as `Query<&T>`, a resource as `Resource<T>` or `ResourceMut<T>`, and commands as `&mut Commands`"
@@ -52,5 +58,18 @@ pub trait Fetch {
 
     fn fetch<'a>(state: &'a mut Self::State, lease: &'a Lease<'a>, time: Time) -> Result<Self::Item<'a>, SystemError>;
 
-    fn visit_commands(_state: &mut Self::State, _visit: &mut dyn FnMut(&mut Commands)) {}
+    fn hook(_state: &mut Self::State, _hook: &mut Hook<'_>) {}
+}
+
+/// What is asked of a parameter's state while its function is not running. Most ignore all of it.
+#[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
+pub enum Hook<'a> {
+    /// The function is about to be called, with this time.
+    Starting(Time),
+    /// It has returned, and not with an error.
+    Succeeded,
+    /// Update what the world holds for this parameter. This comes at the start of a frame, and after each turn.
+    Sync(&'a mut World),
+    Commands(&'a mut dyn FnMut(&mut Commands)),
+    Rewound(VisitRewound<'a>),
 }

@@ -1,7 +1,7 @@
+use mirrorset_ecs::World;
 use mirrorset_ecs::share::{Lease, SharedWorld};
-use mirrorset_ecs::{Commands, World};
 
-use super::Fetch;
+use super::{Fetch, Hook};
 use crate::footprint::Footprint;
 use crate::report::SystemError;
 use crate::time::Time;
@@ -36,8 +36,8 @@ macro_rules! impl_tuple_param {
                 Ok(($($P::fetch(&mut state.$field, lease, time)?,)*))
             }
 
-            fn visit_commands(state: &mut Self::State, visit: &mut dyn FnMut(&mut Commands)) {
-                $($P::visit_commands(&mut state.$field, visit);)*
+            fn hook(state: &mut Self::State, hook: &mut Hook<'_>) {
+                $($P::hook(&mut state.$field, hook);)*
             }
         }
     };

@@ -4,20 +4,25 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Entry;
+use super::sets::Sets;
 use crate::error::ScheduleError;
 use crate::system::find_by_name;
 
 /// Sorts by stage, then `before` and `after`, then priority, then age. Returns the new positions of
 /// the systems that each was told to follow. An error leaves the entries as they were.
 pub(super) fn sort(entries: &mut Vec<Entry>) -> Result<Vec<Vec<usize>>, ScheduleError> {
-    let order = topological(entries, &leaders_of(entries)?)?;
+    let sets = Sets::resolve(entries)?;
+    let order = topological(entries, &sets, &leaders_of(entries, &sets)?)?;
     let mut unsorted: Vec<_> = entries.drain(..).map(Some).collect();
     entries.extend(order.into_iter().filter_map(|index| unsorted[index].take()));
-    leaders_of(entries)
+    let sets = Sets::resolve(entries)?;
+    leaders_of(entries, &sets)
 }
 
-/// For each system, those that a `before` or `after` puts ahead of it.
-fn leaders_of(entries: &[Entry]) -> Result<Vec<Vec<usize>>, ScheduleError> {
+/// For each system, its set, and those that a `before` or `after` puts ahead of it.
+///
+/// A set leads its members, so what leads the set leads them too. What follows it must follow each of them.
+fn leaders_of(entries: &[Entry], sets: &Sets) -> Result<Vec<Vec<usize>>, ScheduleError> {
     let mut leaders = vec![Vec::new(); entries.len()];
     for (index, entry) in entries.iter().enumerate() {
         let find = |name: &String| {
@@ -25,11 +30,12 @@ fn leaders_of(entries: &[Entry]) -> Result<Vec<Vec<usize>>, ScheduleError> {
             find_by_name(entries.iter().map(Entry::name), name)?.ok_or_else(missing)
         };
         for name in &entry.placement.before {
-            leaders[find(name)?].push(index);
+            leaders[find(name)?].extend(sets.with_members(index));
         }
         for name in &entry.placement.after {
-            leaders[index].push(find(name)?);
+            leaders[index].extend(sets.with_members(find(name)?));
         }
+        leaders[index].extend(sets.set_of(index));
     }
     for (second, leaders) in entries.iter().zip(&leaders) {
         leaders.iter().try_for_each(|&first| check_stages(&entries[first], second))?;
@@ -38,7 +44,7 @@ fn leaders_of(entries: &[Entry]) -> Result<Vec<Vec<usize>>, ScheduleError> {
 }
 
 fn check_stages(first: &Entry, second: &Entry) -> Result<(), ScheduleError> {
-    let (first_stage, second_stage) = (first.placement.stage, second.placement.stage);
+    let (first_stage, second_stage) = (first.stage, second.stage);
     if first_stage <= second_stage {
         return Ok(());
     }
@@ -50,14 +56,14 @@ fn check_stages(first: &Entry, second: &Entry) -> Result<(), ScheduleError> {
     })
 }
 
-fn topological(entries: &[Entry], leaders: &[Vec<usize>]) -> Result<Vec<usize>, ScheduleError> {
+fn topological(entries: &[Entry], sets: &Sets, leaders: &[Vec<usize>]) -> Result<Vec<usize>, ScheduleError> {
     let mut followers = vec![Vec::new(); entries.len()];
     for (follower, leaders) in leaders.iter().enumerate() {
         leaders.iter().for_each(|&leader| followers[leader].push(follower));
     }
     let urgency = |index: usize| {
-        let Entry { placement, number, .. } = &entries[index];
-        (Reverse(placement.stage), placement.priority, Reverse(*number), index)
+        let Entry { stage, number, .. } = &entries[index];
+        (Reverse(*stage), sets.priority_of(entries, index), Reverse(*number), index)
     };
     let mut waits: Vec<_> = leaders.iter().map(Vec::len).collect();
     let mut free: BinaryHeap<_> = (0..entries.len()).filter(|&index| waits[index] == 0).map(urgency).collect();

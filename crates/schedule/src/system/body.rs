@@ -1,25 +1,32 @@
 //! Functions with their types erased.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::marker::PhantomData;
 
+use mirrorset_ecs::World;
 use mirrorset_ecs::share::SharedWorld;
-use mirrorset_ecs::{Commands, World};
 
+use super::SetTurn;
 use crate::footprint::Footprint;
-use crate::param::Fetch;
+use crate::param::{Fetch, Hook};
 use crate::report::SystemError;
 use crate::time::Time;
 use crate::tuples::for_each_tuple;
 
-type ExclusiveBody = dyn FnMut(&mut World, Time) -> Result<(), SystemError>;
+/// The values that a schedule holds for its exclusive systems, by the number of their [key](super::Stored).
+pub(crate) type Storage = BTreeMap<u64, Box<dyn Any>>;
+
+type ExclusiveBody = dyn FnMut(&mut World, &mut Storage, Time) -> Result<(), SystemError>;
 
 /// What a system does.
 #[expect(missing_debug_implementations, reason = "public only to a sealed trait")]
 pub enum Body {
     Shared(Box<dyn SharedBody<()>>),
     Exclusive(Box<ExclusiveBody>),
+    /// A set, whose turn only tells its members whether they may run.
+    Set(SetTurn),
 }
 
 /// A function of parameters, with their state. It yields `()` as a system and `bool` as a condition.
@@ -28,7 +35,7 @@ pub trait SharedBody<Yield>: Send {
     /// Makes the state, unless there is one.
     fn init(&mut self, world: &mut World);
     fn run(&mut self, world: &SharedWorld<'_>, time: Time) -> Result<Yield, SystemError>;
-    fn visit_commands(&mut self, visit: &mut dyn FnMut(&mut Commands));
+    fn hook(&mut self, hook: &mut Hook<'_>);
     fn state(&mut self) -> &mut dyn Any;
     /// Takes over another body's state, if it is of the same type.
     fn inherit(&mut self, state: &mut dyn Any);
@@ -107,13 +114,16 @@ impl<Yield, F: Call<P, Out>, P: Fetch, Out: Output<Yield>> SharedBody<Yield> for
         let state = self.state.as_mut().expect("planning makes every system's state");
         P::check(world)?;
         P::prepare(state, world)?;
+        P::hook(state, &mut Hook::Starting(time));
         let lease = world.lease();
-        self.function.call(P::fetch(state, &lease, time)?).into_result()
+        let yielded = self.function.call(P::fetch(state, &lease, time)?).into_result()?;
+        P::hook(state, &mut Hook::Succeeded);
+        Ok(yielded)
     }
 
-    fn visit_commands(&mut self, visit: &mut dyn FnMut(&mut Commands)) {
+    fn hook(&mut self, hook: &mut Hook<'_>) {
         if let Some(state) = &mut self.state {
-            P::visit_commands(state, visit);
+            P::hook(state, hook);
         }
     }
 

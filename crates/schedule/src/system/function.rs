@@ -53,13 +53,13 @@ impl<F: Call<P, Out>, P: Fetch + 'static, Out: Output<()> + 'static> IntoBody<fn
 
 impl<F: FnMut(&mut World) -> Out + 'static, Out: Output<()>> IntoBody<(World, Out)> for F {
     fn into_body(mut self) -> Body {
-        Body::Exclusive(Box::new(move |world, _| self(world).into_result()))
+        Body::Exclusive(Box::new(move |world, _, _| self(world).into_result()))
     }
 }
 
 impl<F: FnMut(&mut World, Time) -> Out + 'static, Out: Output<()>> IntoBody<(World, Time, Out)> for F {
     fn into_body(mut self) -> Body {
-        Body::Exclusive(Box::new(move |world, time| self(world, time).into_result()))
+        Body::Exclusive(Box::new(move |world, _, time| self(world, time).into_result()))
     }
 }
 
