@@ -16,7 +16,7 @@ use mirrorset::scene::{ArchetypeName, Name, SceneFile, Schema};
 const USAGE: &str = "\
 usage: outline [--edges] [FILE...]
 
-  FILE     a scene file (default: a small sample)
+  FILE     a scene file or a dataset descriptor (default: a small sample)
   --edges  print `name<TAB>parent's name` for every object, in place of the tree";
 
 const SAMPLE: &str = "{ objects: [

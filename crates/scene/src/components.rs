@@ -70,7 +70,8 @@ impl fmt::Display for ArchetypeName {
     }
 }
 
-/// An object's size, from `size` or `sizeKm`.
+/// An object's size, as `size` or `sizeKm` gives it. [`Schema::gaia_sky`](crate::Schema::gaia_sky)
+/// converts other keys, such as `radius`, to the measure of `sizeKm`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Size(pub f64);
 

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::encoding::{Decoded, decode};
 use crate::error::{Fault, SceneError, SceneErrorKind};
@@ -22,6 +22,8 @@ use crate::json::{self, Document, Value};
 pub struct SceneFile {
     name: String,
     document: Document,
+    /// The absolute path that it was read from, if it was.
+    pub(crate) path: Option<PathBuf>,
     /// The first character that was read as Windows-1252, if any was.
     pub(crate) guessed_from: Option<usize>,
 }
@@ -44,13 +46,13 @@ impl SceneFile {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let name = path.as_ref().display().to_string();
         let unreadable = |error: io::Error| SceneError::new(SceneErrorKind::Io, &name, None, error.to_string());
-        let file = File::open(path).map_err(unreadable)?;
+        let file = File::open(&path).map_err(unreadable)?;
         let size = file.metadata().map_err(unreadable)?.len();
         check_size(&name, size)?;
         let mut bytes = Vec::with_capacity(size as usize);
         // A pipe reports no size.
         file.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        Self::parse(&name, bytes)
+        Ok(Self { path: std::path::absolute(path).ok(), ..Self::parse(&name, bytes)? })
     }
 
     /// Parses a file's contents. `name` is what errors and warnings call it.
@@ -62,7 +64,7 @@ impl SceneFile {
         let bytes = contents.into();
         check_size(name, bytes.len() as u64)?;
         let Decoded { text, guessed_from } = decode(name, bytes)?;
-        Ok(Self { name: name.to_owned(), document: Document::parse(name, text)?, guessed_from })
+        Ok(Self { name: name.to_owned(), document: Document::parse(name, text)?, path: None, guessed_from })
     }
 
     /// What errors and warnings call it.

@@ -33,6 +33,17 @@ fn relaxed_forms_mean_their_strict_ones() {
 }
 
 #[test]
+fn quoted_text_may_span_lines() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = format!("{{ description: \"one{line_end}two\" // kept{line_end} b: \"{line_end}{line_end}\"}}");
+        assert_eq!(strict(text), r#"{"description":"one\ntwo","b":"\n\n"}"#);
+    }
+    for unclosed in ["{ a: \"one\ntwo }", "{ a: \"one,\n b: \"two\" }", "{ a: 'one\ntwo' }", "{ \"a\nb\": 1 }"] {
+        assert_eq!(SceneFile::parse("a.json", unclosed).unwrap_err().kind(), SceneErrorKind::Syntax, "{unclosed}");
+    }
+}
+
+#[test]
 fn every_encoding_gives_the_same_text() {
     let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
         mark.encode_utf16().chain(SAMPLE.encode_utf16()).flat_map(order).collect()

@@ -2,7 +2,9 @@
 
 mod support;
 
+mod datasets;
 mod dialect;
+mod gaia_sky;
 mod loading;
 mod mounting;
 mod octree;

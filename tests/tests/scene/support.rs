@@ -47,3 +47,7 @@ pub fn assert_near(a: Pose, b: Pose) {
     let same_turn = a.rotation.abs_diff_eq(b.rotation, 1e-4) || a.rotation.abs_diff_eq(-b.rotation, 1e-4);
     assert!(same_turn && a.translation.abs_diff_eq(b.translation, 1e-3), "{a:?} is not {b:?}");
 }
+
+pub fn warnings(scene: &LoadedScene) -> Vec<&str> {
+    scene.warnings().iter().map(|warning| warning.message()).collect()
+}

@@ -58,14 +58,15 @@ impl<'t> Scanner<'t> {
 
     pub(super) fn key(&mut self) -> Result<Token, Fault> {
         match self.peek() {
-            Some(quote @ ('"' | '\'')) => self.in_quotes(quote),
+            Some(quote @ ('"' | '\'')) => self.in_quotes(quote, false),
             _ => self.bare("a key", |byte| byte == b':'),
         }
     }
 
     pub(super) fn scalar(&mut self) -> Result<Token, Fault> {
         if let Some(quote @ ('"' | '\'')) = self.peek() {
-            return self.in_quotes(quote);
+            // An apostrophe is too common in bare text to be trusted with closing a quote on a later line.
+            return self.in_quotes(quote, quote == '"');
         }
         let word = self.bare("a value", |_| false)?;
         let tag = match &self.text[word.span.start as usize..word.span.end as usize] {
@@ -106,8 +107,9 @@ impl<'t> Scanner<'t> {
         Ok(token(Tag::Text, start, start, self.offset))
     }
 
-    fn in_quotes(&mut self, quote: char) -> Result<Token, Fault> {
-        let (start, first_unescaped) = (self.offset, self.unescaped.len());
+    fn in_quotes(&mut self, quote: char, may_span_lines: bool) -> Result<Token, Fault> {
+        let (start, first_unescaped, mut spans_lines) = (self.offset, self.unescaped.len(), false);
+        let unclosed = || syntax(start, "this quote is not closed on its line");
         self.offset += 1;
         loop {
             let rest = self.rest();
@@ -119,15 +121,28 @@ impl<'t> Scanner<'t> {
             }
             self.unescaped.push_str(plain);
             match self.peek() {
+                // What seemed to close it opens the next text.
+                _ if is_closed && spans_lines && !self.is_at_end_of_value() => return Err(unclosed()),
                 _ if is_closed => return Ok(token(Tag::Escaped, start, first_unescaped, self.unescaped.len())),
                 Some('\\') => {
                     let character = self.escape()?;
                     self.unescaped.push(character);
                 }
-                Some(_) => return Err(syntax(start, "this quote is not closed on its line")),
+                Some(_) if may_span_lines => {
+                    self.eat('\r');
+                    self.eat('\n');
+                    self.unescaped.push('\n');
+                    spans_lines = true;
+                }
+                Some(_) => return Err(unclosed()),
                 None => return Err(syntax(start, "the file ends before this quote is closed; is it cut off?")),
             }
         }
+    }
+
+    fn is_at_end_of_value(&self) -> bool {
+        let rest = self.rest().trim_start_matches([' ', '\t']);
+        matches!(rest.as_bytes(), [] | [b',' | b'}' | b']' | b'\n' | b'\r', ..] | [b'/', b'/' | b'*', ..])
     }
 
     fn escape(&mut self) -> Result<char, Fault> {

@@ -1,14 +1,15 @@
 //! Who is who in a load: names, parents, and which objects are in the world already.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use mirrorset_ecs::{ChildOf, Entity, World};
 
+use super::names::{Claim, Names};
 use super::record::{Word, label};
+use super::warnings::Warnings;
 use crate::components::{Name, SceneRoot};
 use crate::error::{Fault, SceneErrorKind, quoted};
-use crate::fold::fold;
+use crate::schema::Schema;
 
 /// The position of an object in [`Graph::nodes`].
 pub(super) type NodeId = usize;
@@ -34,9 +35,10 @@ enum Named {
 
 /// The root, the new objects, and those entities of the world that the load touches.
 pub(super) struct Graph<'a> {
+    schema: &'a Schema,
     world: &'a World,
     pub(super) nodes: Vec<Node<'a>>,
-    names: HashMap<Cow<'a, str>, Named>,
+    names: Names<'a, Named>,
     adopted: HashMap<Entity, NodeId>,
 }
 
@@ -44,20 +46,21 @@ pub(super) struct Graph<'a> {
 pub(super) type FileFault = (usize, Fault);
 
 impl<'a> Graph<'a> {
-    pub(super) fn new(world: &'a World) -> Self {
+    pub(super) fn new(schema: &'a Schema, world: &'a World) -> Self {
         let root = world.query::<Entity>().with::<SceneRoot>().into_iter().min();
         let mut graph = Self {
+            schema,
             world,
             nodes: vec![Node { name: Some(SceneRoot::NAME), existing: root, ..Node::default() }],
-            names: HashMap::from([(fold(SceneRoot::NAME), Named::Node(ROOT))]),
+            names: Names::new(),
             adopted: root.map(|root| (root, ROOT)).into_iter().collect(),
         };
+        graph.call(ROOT, SceneRoot::NAME, Claim::Full);
         let mut named: Vec<_> = world.query::<(Entity, &Name)>().into_iter().collect();
         named.sort_unstable_by_key(|&(entity, _)| entity);
         for (entity, name) in named {
-            for name in name.all() {
-                graph.names.entry(fold(name)).or_insert(Named::InWorld(entity));
-            }
+            let claim = Claim::of(schema, world.get(entity));
+            name.all().for_each(|name| graph.names.add(name, Named::InWorld(entity), claim));
         }
         graph
     }
@@ -67,16 +70,20 @@ impl<'a> Graph<'a> {
         self.nodes.len() - 1
     }
 
-    /// Lets a node be found by a name, unless an earlier one has it.
-    pub(super) fn call(&mut self, node: NodeId, name: &'a str) {
-        self.names.entry(fold(name)).or_insert(Named::Node(node));
+    /// Lets a node be found by a name.
+    pub(super) fn call(&mut self, node: NodeId, name: &'a str, claim: Claim) {
+        self.names.add(name, Named::Node(node), claim);
     }
 
-    pub(super) fn find(&mut self, name: &str) -> Option<NodeId> {
-        Some(match *self.names.get(fold(name).as_ref())? {
+    pub(super) fn find_to_update(&mut self, name: &str) -> Option<NodeId> {
+        self.names.to_update(name).map(|named| self.node_of(named))
+    }
+
+    fn node_of(&mut self, named: Named) -> NodeId {
+        match named {
             Named::Node(node) => node,
             Named::InWorld(entity) => self.adopt(entity),
-        })
+        }
     }
 
     fn adopt(&mut self, entity: Entity) -> NodeId {
@@ -89,24 +96,39 @@ impl<'a> Graph<'a> {
 
     /// Finds every node's parent. Ancestors in the world become nodes too, since an update can
     /// close a cycle through them.
-    pub(super) fn resolve_parents(&mut self) -> Result<(), FileFault> {
+    pub(super) fn resolve_parents(&mut self, warnings: &mut Warnings) -> Result<(), FileFault> {
         let mut next = 0;
-        while let Some(&Node { name, existing, asked, .. }) = self.nodes.get(next) {
-            self.nodes[next].parent = match (asked, existing) {
-                (Some((file, parent)), _) => Some(self.find(parent.text).ok_or_else(|| {
-                    let message = format!(
-                        "the parent of {} is {}, but no object has that name",
-                        label(name),
-                        quoted(parent.text)
-                    );
-                    (file, Fault::new(SceneErrorKind::UnknownName, parent.offset, message))
-                })?),
+        while let Some(&Node { existing, asked, .. }) = self.nodes.get(next) {
+            let found = asked.and_then(|(_, parent)| self.names.as_parent(parent.text));
+            if let Some((file, parent)) = asked.filter(|_| found.is_none()) {
+                self.forgo_parent(next, file, parent, warnings)?;
+            }
+            self.nodes[next].parent = match (found, existing) {
+                (Some(parent), _) => Some(self.node_of(parent)),
                 (None, Some(entity)) => self.world.hierarchy::<ChildOf>().parent(entity).map(|above| self.adopt(above)),
-                (None, None) => (next != ROOT).then_some(ROOT),
+                (None, None) => (next != ROOT && asked.is_none()).then_some(ROOT),
             };
             next += 1;
         }
         self.check_cycles()
+    }
+
+    fn forgo_parent(
+        &mut self,
+        node: NodeId,
+        file: usize,
+        parent: Word<'_>,
+        warnings: &mut Warnings,
+    ) -> Result<(), FileFault> {
+        let Node { name, existing, asked, .. } = &mut self.nodes[node];
+        let message = format!("the parent of {} is {}, but no object has that name", label(*name), quoted(parent.text));
+        if !self.schema.warns_of_unknown_names {
+            return Err((file, Fault::new(SceneErrorKind::UnknownName, parent.offset, message)));
+        }
+        let outcome = if existing.is_some() { "stays where it is" } else { "is left outside the tree" };
+        warnings.add(file, parent.offset, format!("{message}, so it {outcome}"));
+        *asked = None;
+        Ok(())
     }
 
     fn check_cycles(&self) -> Result<(), FileFault> {

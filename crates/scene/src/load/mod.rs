@@ -1,23 +1,29 @@
 //! From files to entities: read and stage everything, check it, and only then write the world.
 
+mod names;
 mod record;
 mod warnings;
 
+mod dataset;
 mod graph;
 mod sections;
 
 mod commit;
+mod inputs;
 
 mod stage;
 
 use commit::commit;
-use graph::{FileFault, ROOT};
+use graph::{FileFault, NodeId, ROOT};
+use inputs::Inputs;
 use mirrorset_ecs::{Entity, World};
 use sections::Sections;
 use stage::Stage;
+use warnings::Warnings;
 
 use crate::error::{SceneError, Warning};
 use crate::file::SceneFile;
+use crate::json::Value;
 use crate::schema::Schema;
 
 /// What a load made.
@@ -52,35 +58,53 @@ impl Schema {
     /// Names refer to objects of any of the files, and to entities of the world that have a
     /// [`Name`](crate::Name). Costs the size of the files, and the number of such entities.
     ///
+    /// With [`Schema::gaia_sky`], a dataset descriptor stands for the scene files that it lists, which
+    /// are read from disk.
+    ///
     /// # Errors
     ///
     /// The first fault found. The world is then untouched, down to the ids that it will issue.
     pub fn load(&self, world: &mut World, files: &[SceneFile]) -> Result<LoadedScene, SceneError> {
-        let mut stage = Stage::new(self, world);
-        let count = stage_all(&mut stage, files).map_err(|(file, fault)| files[file].locate(fault))?;
+        let mut warnings = Warnings::default();
+        let inputs = Inputs::gather(self, files, &mut warnings)?;
+        let mut stage = Stage::new(self, world, warnings);
+        let objects = stage_all(&mut stage, &inputs).map_err(|(file, fault)| inputs.files[file].locate(fault))?;
         stage.gather_extras()?;
 
         let (staged, nodes, warnings) = stage.finish();
         let entities = commit(self, world, staged, &nodes);
-        let objects = entities[ROOT + 1..][..count].to_vec();
-        Ok(LoadedScene { root: entities[ROOT], objects, warnings: warnings.locate(files) })
+        let objects = objects.into_iter().map(|node| entities[node]).collect();
+        Ok(LoadedScene { root: entities[ROOT], objects, warnings: warnings.locate(&inputs.files) })
     }
 }
 
-/// Returns the number of new objects, whose nodes follow the root's.
-fn stage_all<'a>(stage: &mut Stage<'a>, files: &'a [SceneFile]) -> Result<usize, FileFault> {
-    let (mut count, mut updates) = (0, Vec::new());
-    for (number, file) in files.iter().enumerate() {
-        let sections = Sections::read(file, number, &mut stage.warnings).map_err(|fault| (number, fault))?;
-        for object in sections.objects.iter().flat_map(|list| list.items()) {
-            stage.create(number, object).map_err(|fault| (number, fault))?;
-            count += 1;
+/// Returns the new objects. An entry's updates follow its own objects, and all others follow every object.
+fn stage_all<'a>(stage: &mut Stage<'a>, inputs: &'a Inputs<'_>) -> Result<Vec<NodeId>, FileFault> {
+    let (mut objects, mut last_updates) = (Vec::new(), Vec::new());
+    for batch in &inputs.batches {
+        let mut updates = Vec::new();
+        for number in batch.files.clone() {
+            let in_file = |fault| (number, fault);
+            let sections = Sections::read(&inputs.files[number], number, &mut stage.warnings).map_err(in_file)?;
+            for object in sections.objects.iter().flat_map(|list| list.items()) {
+                objects.push(stage.create(number, object).map_err(in_file)?);
+            }
+            updates.extend(sections.updates.into_iter().map(|list| (number, list)));
         }
-        updates.extend(sections.updates.into_iter().map(|list| (number, list)));
+        if batch.is_entry {
+            update_all(stage, updates)?;
+        } else {
+            last_updates.extend(updates);
+        }
     }
-    for (number, list) in updates {
+    update_all(stage, last_updates)?;
+    stage.graph.resolve_parents(&mut stage.warnings)?;
+    Ok(objects)
+}
+
+fn update_all<'a>(stage: &mut Stage<'a>, lists: Vec<(usize, Value<'a>)>) -> Result<(), FileFault> {
+    for (number, list) in lists {
         list.items().try_for_each(|patch| stage.update(number, patch)).map_err(|fault| (number, fault))?;
     }
-    stage.graph.resolve_parents()?;
-    Ok(count)
+    Ok(())
 }

@@ -70,6 +70,7 @@ impl<'a> Record<'a> {
                 continue;
             }
             match members.entry(target) {
+                Entry::Occupied(first) if matches!(first.key(), Target::Unknown(key) if schema.is_comment(key)) => {}
                 Entry::Occupied(first) => check_agreement(*first.get(), (member, known))?,
                 Entry::Vacant(vacancy) => {
                     match (vacancy.key(), known) {

@@ -17,9 +17,7 @@ pub(super) struct Sections<'a> {
 
 impl<'a> Sections<'a> {
     pub(super) fn read(file: &'a SceneFile, number: usize, warnings: &mut Warnings) -> Result<Self, Fault> {
-        if let Some(offset) = file.guessed_from {
-            warnings.add(number, offset, "the file is not UTF-8, so it is read as Windows-1252".to_owned());
-        }
+        warnings.note_encoding(number, file);
         let (root, mut sections) = (file.root(), Self::default());
         let has_header = check_header(root)?;
         if root.kind() == ValueKind::List {

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use crate::error::{Location, Warning};
 use crate::file::SceneFile;
 
@@ -10,8 +12,14 @@ impl Warnings {
         self.0.push((file, offset, message));
     }
 
+    pub(super) fn note_encoding(&mut self, number: usize, file: &SceneFile) {
+        if let Some(offset) = file.guessed_from {
+            self.add(number, offset, "the file is not UTF-8, so it is read as Windows-1252".to_owned());
+        }
+    }
+
     /// In the order of the files, which are each counted through only once.
-    pub(super) fn locate(mut self, files: &[SceneFile]) -> Vec<Warning> {
+    pub(super) fn locate(mut self, files: &[Cow<'_, SceneFile>]) -> Vec<Warning> {
         self.0.sort();
         let mut reached = (0, 0, Location::START);
         let locate = |(file, offset, message): (usize, usize, String)| {

@@ -10,6 +10,10 @@ use super::carrier::{Carrier, put};
 #[derive(Clone, Default)]
 pub struct Archetype {
     pub(super) parent: Option<String>,
+    /// The folded names of its ancestors and itself, once it is in a schema.
+    pub(super) lineage: Vec<String>,
+    /// Whether a program may define the name for itself.
+    pub(super) is_replaceable: bool,
     defaults: IndexMap<Source, Preset>,
 }
 
@@ -45,6 +49,7 @@ impl Archetype {
     }
 
     pub(super) fn inherit(&mut self, parent: &Self) {
+        self.lineage.clone_from(&parent.lineage);
         for (&source, preset) in &parent.defaults {
             self.defaults.entry(source).or_insert_with(|| preset.clone());
         }

@@ -7,6 +7,8 @@ mod archetype;
 mod keys;
 mod standard;
 
+mod gaia_sky;
+
 use std::sync::Arc;
 
 pub use archetype::Archetype;
@@ -52,13 +54,21 @@ pub struct Schema {
     pub(crate) base: Archetype,
     /// By folded name, each with all that it inherits.
     archetypes: IndexMap<String, Archetype>,
+    pub(crate) is_gaia_sky: bool,
+    pub(crate) warns_of_unknown_names: bool,
 }
 
 impl Schema {
     /// A schema with no keys but the loader's own: `name`, `names`, `parent`, `archetype`, `impl`.
     /// It adds to `registry`, and reads the keys that any other schema has attached to it.
     pub fn bare(registry: Registry) -> Self {
-        Self { registry, base: Archetype::new(), archetypes: IndexMap::new() }
+        Self {
+            registry,
+            base: Archetype::new(),
+            archetypes: IndexMap::new(),
+            is_gaia_sky: false,
+            warns_of_unknown_names: false,
+        }
     }
 
     /// The names of the components.
@@ -122,18 +132,27 @@ impl Schema {
         self
     }
 
+    /// Makes a parent or an update that names no object a warning, as in Gaia Sky, where it may be a
+    /// star of a catalog that is not loaded. The update is skipped. A new object is left without a
+    /// parent, outside the root's tree, and one that was in the world stays where it is.
+    pub fn warn_of_unknown_names(&mut self) -> &mut Self {
+        self.warns_of_unknown_names = true;
+        self
+    }
+
     /// Defines an archetype, which objects name in any letter case.
     ///
     /// # Errors
     ///
     /// If the name is taken, or the archetype that it extends is not defined.
     pub fn archetype(&mut self, name: &str, mut archetype: Archetype) -> Result<&mut Self, SchemaError> {
-        if self.find_archetype(name).is_some() {
+        if self.find_archetype(name).is_some_and(|defined| !defined.is_replaceable) {
             return Err(SchemaError::RepeatedArchetype(name.to_owned()));
         }
         if let Some(parent) = archetype.parent.clone() {
             archetype.inherit(self.find_archetype(&parent).ok_or(SchemaError::UnknownArchetype(parent))?);
         }
+        archetype.lineage.push(fold(name).into_owned());
         self.archetypes.insert(fold(name).into_owned(), archetype.with(ArchetypeName(name.into())));
         Ok(self)
     }

@@ -3,17 +3,14 @@
 use glam::DVec3;
 use mirrorset_ecs::Registry;
 
-use super::{Archetype, Schema, SchemaError};
+use super::{Schema, SchemaError};
 use crate::components::{Categories, Color, Size};
 use crate::json::{Value, ValueError};
 use crate::magnitude::AbsoluteMagnitude;
 use crate::position::Position;
 
 /// The kilometres in a parsec.
-const PARSEC: f64 = 3.085_677_581_491_367e13;
-
-/// The kilometres in Gaia Sky's own unit of length.
-const GAIA_SKY_UNIT: f64 = 1e6;
+pub(super) const PARSEC: f64 = 3.085_677_581_491_367e13;
 
 impl Schema {
     /// A schema with the standard keys, and no archetypes. Every object gets a [`Position`].
@@ -31,14 +28,6 @@ impl Schema {
         schema
     }
 
-    /// [`Schema::new`] for Gaia Sky's files: with its common archetypes, and with `position` and
-    /// `pos` in its unit of a million kilometres.
-    pub fn gaia_sky() -> Self {
-        let mut schema = Self::new();
-        schema.add_gaia_sky().expect("the archetypes are distinct, and in order");
-        schema
-    }
-
     /// Adds the keys of [`Schema::new`] to a [bare](Schema::bare) schema.
     ///
     /// # Errors
@@ -53,18 +42,6 @@ impl Schema {
             .component_with(&["componentType", "componentTypes", "ct"], |value| value.parse().map(Categories))?
             .component_with(&["absMag", "absoluteMagnitude"], |value| value.number().map(AbsoluteMagnitude))
     }
-
-    fn add_gaia_sky(&mut self) -> Result<&mut Self, SchemaError> {
-        let category = |name: &str| Categories(vec![name.to_owned()]);
-        self.component_with(&["position", "pos"], |value| position(value, GAIA_SKY_UNIT))?
-            .archetype("CelestialBody", Archetype::new().with(Color([1.0; 4])))?
-            .archetype("Star", Archetype::extending("CelestialBody").with(category("Stars")))?
-            .archetype("Planet", Archetype::extending("CelestialBody").with(category("Planets")))?
-            .archetype("Satellite", Archetype::extending("CelestialBody").with(category("Satellites")))?
-            .archetype("Orbit", Archetype::new().with(category("Orbits")))?
-            .archetype("Loc", Archetype::new().with(category("Locations")))?
-            .archetype("GenericCatalog", Archetype::new())
-    }
 }
 
 impl Default for Schema {
@@ -73,7 +50,7 @@ impl Default for Schema {
     }
 }
 
-fn position(value: Value<'_>, unit: f64) -> Result<Position, ValueError> {
+pub(super) fn position(value: Value<'_>, unit: f64) -> Result<Position, ValueError> {
     let kilometres = DVec3::from_array(value.parse()?) * unit;
     if kilometres.is_finite() { Ok(Position(kilometres)) } else { Err(value.error("this is too far to measure")) }
 }

@@ -1,5 +1,7 @@
 //! Builds the components of a load in a world of their own, so that a failure touches nothing.
 
+mod gaia_sky;
+
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -9,6 +11,7 @@ use mirrorset_ecs::{Entity, World};
 
 use super::commit::Placement;
 use super::graph::{Graph, NodeId};
+use super::names::Claim;
 use super::record::{Member, Record, Word};
 use super::warnings::Warnings;
 use crate::components::{ArchetypeName, Extras};
@@ -31,12 +34,12 @@ pub(super) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub(super) fn new(schema: &'a Schema, world: &'a World) -> Self {
+    pub(super) fn new(schema: &'a Schema, world: &'a World, warnings: Warnings) -> Self {
         Self {
             schema,
             world,
-            graph: Graph::new(world),
-            warnings: Warnings::default(),
+            graph: Graph::new(schema, world),
+            warnings,
             staged: World::new(),
             stand_ins: Vec::new(),
             kept: Vec::new(),
@@ -44,7 +47,7 @@ impl<'a> Stage<'a> {
         }
     }
 
-    pub(super) fn create(&mut self, file: usize, object: Value<'a>) -> Result<(), Fault> {
+    pub(super) fn create(&mut self, file: usize, object: Value<'a>) -> Result<NodeId, Fault> {
         let record = Record::read(self.schema, object)?;
         let node = self.graph.add(record.names.first().map(|name| name.text));
         let stand_in = self.stand_in(node);
@@ -53,16 +56,21 @@ impl<'a> Stage<'a> {
             self.give_archetype(file, stand_in, archetype);
         }
         self.rename(node, &record);
-        self.apply(file, node, &record)
+        self.apply(file, node, &record).map(|()| node)
     }
 
     pub(super) fn update(&mut self, file: usize, patch: Value<'a>) -> Result<(), Fault> {
         let record = Record::read(self.schema, patch)?;
         let unknown = |offset, message: String| Fault::new(SceneErrorKind::UnknownName, offset, message);
         let name = record.names.first().ok_or_else(|| unknown(patch.offset(), "an update needs a \"name\"".into()))?;
-        let node = self.graph.find(name.text).ok_or_else(|| {
-            unknown(name.offset, format!("this updates {}, but no object has that name", quoted(name.text)))
-        })?;
+        let Some(node) = self.graph.find_to_update(name.text) else {
+            let message = format!("this updates {}, but no object has that name", quoted(name.text));
+            if !self.schema.warns_of_unknown_names {
+                return Err(unknown(name.offset, message));
+            }
+            self.warnings.add(file, name.offset, format!("{message}, so it is skipped"));
+            return Ok(());
+        };
         if let Some(archetype) = record.archetype
             && self.archetype_of(node).is_none_or(|present| fold(present.as_str()) != fold(archetype.text))
         {
@@ -113,6 +121,9 @@ impl<'a> Stage<'a> {
             }
         }
         self.kept.extend(record.unknown.iter().map(|&member| (node, member)));
+        if self.schema.is_gaia_sky {
+            self.read_gaia_sky_keys(file, node, record);
+        }
         Ok(())
     }
 
@@ -120,7 +131,8 @@ impl<'a> Stage<'a> {
         let Some(name) = record.name() else { return };
         let stand_in = self.stand_in(node);
         put(&mut self.staged, stand_in, name);
-        record.names.iter().for_each(|name| self.graph.call(node, name.text));
+        let claim = Claim::of(self.schema, self.archetype_of(node));
+        record.names.iter().for_each(|name| self.graph.call(node, name.text, claim));
     }
 
     fn give_archetype(&mut self, file: usize, stand_in: Entity, Word { text, offset }: Word<'a>) {
