@@ -19,7 +19,7 @@ pub(crate) enum Origin {
 }
 
 impl Class {
-    /// A new instance of a class that Roblox has.
+    /// A new instance of a class that Roblox has and that is not abstract.
     pub const fn new(name: &'static str) -> Self {
         Self(Origin::New { class: Cow::Borrowed(name), checked: true })
     }
@@ -29,7 +29,8 @@ impl Class {
         Self(Origin::New { class: name.into().into(), checked: true })
     }
 
-    /// A new instance of any class, such as one that is newer than the reflection database.
+    /// A new instance of any class, such as one that is newer than the reflection database. It gets
+    /// no property that the view does not give it.
     pub fn unchecked(name: impl Into<String>) -> Self {
         Self(Origin::New { class: name.into().into(), checked: false })
     }

@@ -14,6 +14,18 @@ pub enum ModelError {
         /// A known name that is close to it.
         suggestion: Option<&'static str>,
     },
+    /// The class exists only for others to inherit from.
+    #[error("{0} is abstract; use a class that inherits from it")]
+    AbstractClass(String),
+    /// The root has this service already.
+    #[error("a place has only one {class}; reach it with `Class::existing({name:?})`")]
+    #[non_exhaustive]
+    SecondService {
+        /// The service's class.
+        class: String,
+        /// The name of the instance that is there.
+        name: String,
+    },
     /// Neither the class nor one that it inherits from has such a property.
     #[error("{class} has no property {property:?}{}", hint(*.suggestion))]
     #[non_exhaustive]
@@ -26,13 +38,15 @@ pub enum ModelError {
         suggestion: Option<&'static str>,
     },
     /// The property exists only in a running game, so saving would drop it.
-    #[error("{class}.{property} exists only in a running game, and no file can hold it")]
+    #[error("{class}.{property} exists only in a running game{}", instead(.replacement.as_deref()))]
     #[non_exhaustive]
     NotSaved {
         /// The instance's class.
         class: String,
         /// The property's name, as it was given.
         property: String,
+        /// What a file holds in its place, if anything.
+        replacement: Option<String>,
     },
     /// The value has another type than the property.
     #[error("{class}.{property} takes {expected:?}, not {found:?}")]
@@ -70,7 +84,9 @@ pub enum ModelError {
         replacement: String,
     },
     /// Roblox would not accept this name for an attribute.
-    #[error("{0:?} cannot name an attribute: use 1 to 100 ASCII letters, digits and `_`, `-`, `.` or `/`")]
+    #[error(
+        "{0:?} cannot name an attribute: use 1 to 100 ASCII letters, digits and `_`, `-`, `.` or `/`, not starting with `RBX`"
+    )]
     AttributeName(String),
     /// Attributes cannot have this type.
     #[error("the attribute {name:?} cannot hold {found:?}")]
@@ -81,6 +97,9 @@ pub enum ModelError {
         /// The value's type.
         found: VariantType,
     },
+    /// A pivot, given as it prints, is nowhere.
+    #[error("a pivot must be finite, with a rotation that is not zero, but is {0}")]
+    BadPivot(String),
     /// [`Class::existing`](crate::Class::existing) found nothing to stand for.
     #[error("{parent:?} has no child {name:?} that is not already a node")]
     #[non_exhaustive]
@@ -106,6 +125,10 @@ pub enum ModelError {
 
 fn hint(suggestion: Option<&str>) -> String {
     suggestion.map(|name| format!("; did you mean {name:?}?")).unwrap_or_default()
+}
+
+fn instead(replacement: Option<&str>) -> String {
+    replacement.map_or_else(|| ", and no file can hold it".to_owned(), |name| format!("; set {name} instead"))
 }
 
 impl From<ModelError> for mirrorset_reconcile::HostError {

@@ -7,6 +7,7 @@ use rbx_dom_weak::types::Ref;
 use rbx_dom_weak::{InstanceBuilder, WeakDom};
 
 use crate::file::{FileError, FileProblem, load};
+use crate::reflection::pivot_migration;
 use crate::tree::Tree;
 use crate::value::{pointing_at, target_of};
 
@@ -37,6 +38,7 @@ impl Prefab {
                 let group = dom.root_mut();
                 group.class = "Model".into();
                 group.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                group.properties.extend(pivot_migration(&group.class));
                 group.referent()
             }
         };

@@ -3,7 +3,7 @@
 use rbx_dom_weak::types::{Content, ContentId, Enum, Variant, VariantType};
 use rbx_dom_weak::{Ustr, ustr};
 use rbx_reflection::{
-    ClassDescriptor, DataType, PropertyDescriptor, PropertyKind, PropertySerialization, ReflectionDatabase,
+    ClassDescriptor, ClassTag, DataType, PropertyDescriptor, PropertyKind, PropertySerialization, ReflectionDatabase,
 };
 
 use crate::error::ModelError;
@@ -24,10 +24,60 @@ pub(crate) fn is_a(class: &str, ancestor: &str) -> bool {
 
 pub(crate) fn check_class(class: &str) -> Result<(), ModelError> {
     let classes = &database().classes;
-    if classes.contains_key(class) {
-        return Ok(());
+    match classes.get(class) {
+        Some(descriptor) if is_abstract(descriptor) => Err(ModelError::AbstractClass(class.to_owned())),
+        Some(_) => Ok(()),
+        None => Err(ModelError::UnknownClass {
+            class: class.to_owned(),
+            suggestion: nearest(class, classes.keys().copied()),
+        }),
     }
-    Err(ModelError::UnknownClass { class: class.to_owned(), suggestion: nearest(class, classes.keys().copied()) })
+}
+
+/// No tag says this. `NotCreatable` is also on what only the engine makes, such as `Terrain`, and
+/// `NotBrowsable` is missing from `Light` and set on `PackageLink`.
+fn is_abstract(class: &ClassDescriptor<'_>) -> bool {
+    class.tags.contains(&ClassTag::NotCreatable)
+        && !class.tags.contains(&ClassTag::Service)
+        // Places hold it, though another class inherits from it.
+        && class.name != "StarterPlayerScripts"
+        && database().classes.values().any(|other| other.superclass == Some(class.name))
+}
+
+pub(crate) fn is_service(class: &str) -> bool {
+    database().classes.get(class).is_some_and(|class| class.tags.contains(&ClassTag::Service))
+}
+
+/// What a new model needs, or Studio takes it for one from before pivots, and replaces its pivot.
+pub(crate) fn pivot_migration(class: &str) -> Option<(Ustr, Variant)> {
+    is_a(class, "Model").then(|| (ustr("NeedsPivotMigration"), false.into()))
+}
+
+/// What files hold in place of a property that they leave out. The database does not link the two.
+fn saved_in_place_of(class: &str, property: &str) -> Option<String> {
+    let unlike = lineage(class).find_map(|class| match (class.name, property) {
+        ("BaseScript", "Enabled") => Some("Disabled (its opposite)"),
+        ("BasePart" | "Attachment", "Position" | "Orientation" | "Rotation") => Some("CFrame"),
+        ("Attachment", _) if property.starts_with("World") || property.ends_with("Axis") => Some("CFrame"),
+        ("BasePart", "AssemblyLinearVelocity") => Some("Velocity"),
+        ("BasePart", "AssemblyAngularVelocity") => Some("RotVelocity"),
+        ("BasePart", "Elasticity" | "Friction") => Some("CustomPhysicalProperties"),
+        _ => None,
+    });
+    let alike = || {
+        let property = property.to_lowercase();
+        let is_alike = |name: &&str| {
+            matches!(name.to_lowercase().strip_prefix(&property), Some("" | "data" | "internal" | "xml" | "_xml"))
+        };
+        let saved = lineage(class).flat_map(|class| class.properties.values()).filter(|other| match &other.kind {
+            PropertyKind::Canonical { serialization } => {
+                !matches!(serialization, PropertySerialization::DoesNotSerialize)
+            }
+            _ => false,
+        });
+        saved.map(|other| other.name).filter(is_alike).min()
+    };
+    unlike.or_else(alike).map(str::to_owned)
 }
 
 fn nearest(name: &str, known: impl Iterator<Item = &'static str>) -> Option<&'static str> {
@@ -61,7 +111,7 @@ impl Declared {
         match &descriptor.kind {
             PropertyKind::Canonical { serialization: PropertySerialization::DoesNotSerialize } => {
                 let (class, property) = names();
-                Err(ModelError::NotSaved { class, property })
+                Err(ModelError::NotSaved { class, property, replacement: saved_in_place_of(known, descriptor.name) })
             }
             // With both set, rbx_xml would write the property twice and rbx_binary would drop this one.
             PropertyKind::Canonical { serialization: PropertySerialization::Migrate(migration) } => {

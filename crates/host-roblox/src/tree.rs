@@ -129,7 +129,7 @@ impl Tree {
         self.scans = 0;
     }
 
-    fn detach(&mut self, child: Ref) {
+    pub(crate) fn detach(&mut self, child: Ref) {
         let Some(parent) = self.parent(child) else { return };
         if !self.open.contains_key(&parent) {
             let few = self.get(parent).is_ok_and(|parent| parent.children().len() <= FEW_SIBLINGS);

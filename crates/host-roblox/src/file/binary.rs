@@ -10,10 +10,11 @@ use std::io::Read;
 use rbx_dom_weak::WeakDom;
 
 use super::cursor::{Checked, Cursor};
-use super::{FileProblem, attributes};
+use super::{FileProblem, attributes, metadata};
 
 pub(super) const MAGIC: &[u8] = b"<roblox!";
 const SIGNATURE: &[u8] = b"\x89\xff\r\n\x1a\n";
+const HEADER_BYTES: usize = 32;
 const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
 /// No LZ4 block grows by more than this.
 const LZ4_RATIO: usize = 255;
@@ -37,7 +38,18 @@ pub(super) fn encode(dom: &WeakDom) -> Result<Vec<u8>, FileProblem> {
     let mut bytes = Vec::new();
     rbx_binary::to_writer(&mut bytes, dom, dom.root().children())
         .map_err(|error| FileProblem::Unwritable(error.to_string()))?;
+    if let Some(entry) = metadata::of(dom) {
+        bytes.splice(HEADER_BYTES..HEADER_BYTES, metadata_chunk(entry));
+    }
     Ok(bytes)
+}
+
+/// One entry, not compressed.
+fn metadata_chunk([key, value]: [&str; 2]) -> Vec<u8> {
+    let count = |count: usize| (count as u32).to_le_bytes();
+    let data = [&count(1), &count(key.len()), key.as_bytes(), &count(value.len()), value.as_bytes()].concat();
+    let (packed_length, reserved) = (count(0), count(0));
+    [b"META", &packed_length, &count(data.len()), &reserved, &data[..]].concat()
 }
 
 /// Returns the number of instances.

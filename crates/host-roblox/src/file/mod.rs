@@ -4,6 +4,7 @@ mod attributes;
 mod binary;
 mod cursor;
 mod error;
+mod metadata;
 mod xml;
 
 use std::path::Path;
@@ -58,7 +59,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<WeakDom, FileError> {
 
 /// Writes the children of the root, in the [`Format`] of the path's extension. The file is replaced in
 /// one step, so a failure or a crash leaves it whole. An existing file keeps its permissions, and a
-/// symbolic link to one is followed.
+/// symbolic link is followed.
 ///
 /// # Errors
 ///

@@ -5,7 +5,7 @@ use rbx_dom_weak::{Instance, WeakDom};
 use rbx_xml::{DecodeOptions, DecodePropertyBehavior, EncodeOptions, EncodePropertyBehavior};
 use xml::reader::{EventReader, XmlEvent};
 
-use super::{FileProblem, attributes};
+use super::{FileProblem, attributes, metadata};
 
 /// How deep instances may nest in an XML file, where those at the top are at depth 1. rbx_xml recurses,
 /// and would overflow its stack without a limit.
@@ -27,6 +27,10 @@ pub(super) fn encode(dom: &WeakDom) -> Result<Vec<u8>, FileProblem> {
     let mut bytes = Vec::new();
     rbx_xml::to_writer(&mut bytes, dom, dom.root().children(), options)
         .map_err(|error| FileProblem::Unwritable(error.to_string()))?;
+    if let Some([key, value]) = metadata::of(dom) {
+        let inside = 1 + bytes.iter().position(|&byte| byte == b'>').expect("the text starts with <roblox>");
+        bytes.splice(inside..inside, format!("\n  <Meta name=\"{key}\">{value}</Meta>").into_bytes());
+    }
     Ok(bytes)
 }
 

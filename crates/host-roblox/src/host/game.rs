@@ -8,7 +8,6 @@ use rbx_dom_weak::types::{UDim, UDim2};
 
 use super::{RobloxHost, Role};
 use crate::class::Kind;
-use crate::pivot::{self, place_property};
 use crate::reflection::is_a;
 use crate::value::Value;
 
@@ -53,7 +52,7 @@ impl<K: Kind> Set<Pivot> for RobloxHost<K> {
     fn set(&mut self, node: NodeId, _: &Pivot, &pose: &Pose) -> HostResult {
         let state = self.state(node)?;
         let (instance, is_loaded) = (state.instance, state.role != Role::New);
-        Ok(self.pivots.set(&mut self.tree, instance, pivot::Pivot { pose, is_loaded })?)
+        Ok(self.pivots.set(&mut self.tree, instance, pose, is_loaded)?)
     }
 
     fn clear(&mut self, node: NodeId, _: &Pivot) -> HostResult {
@@ -69,7 +68,7 @@ impl<K: Kind> Get<Pivot> for RobloxHost<K> {
     }
 
     fn get(&self, node: NodeId, _: &Pivot) -> Option<Pose> {
-        let instance = self.instance(node)?;
-        Some(instance.properties.get(&place_property(instance)?).and_then(Pose::from_variant).unwrap_or(Pose::IDENTITY))
+        let state = self.state(node).ok()?;
+        self.pivots.get(&self.tree, state.instance, state.role != Role::New)
     }
 }

@@ -4,6 +4,7 @@ mod game;
 mod inspect;
 mod outside;
 mod properties;
+mod services;
 mod structure;
 
 use std::any::Any;
@@ -35,6 +36,8 @@ pub struct RobloxHost<K = Class> {
     nodes: NodeMap<Node>,
     owners: HashMap<Ref, NodeId>,
     pivots: Pivots,
+    /// Services that have come to the root while another node there had their class.
+    second_services: Vec<NodeId>,
     reports: ReportQueue,
     applied: PushId,
     kind: PhantomData<fn(K)>,
@@ -45,7 +48,9 @@ struct Node {
     instance: Ref,
     role: Role,
     is_placed: bool,
-    /// What the view's writes replaced, which clearing brings back. A new instance needs none.
+    /// Whether the root may hold no other instance of its class.
+    is_service: bool,
+    /// What the view's writes replaced, which clearing brings back. A new instance has only those that it was made with.
     originals: Vec<(Slot, Option<Variant>)>,
     watched: Vec<Box<dyn Any + Send>>,
     /// Each event's key, with how it prints.
@@ -81,6 +86,7 @@ impl<K> RobloxHost<K> {
             nodes: NodeMap::new(),
             owners: HashMap::new(),
             pivots: Pivots::default(),
+            second_services: Vec::new(),
             reports: ReportQueue::new(),
             applied: PushId::default(),
             kind: PhantomData,

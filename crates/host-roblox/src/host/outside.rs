@@ -20,6 +20,7 @@ impl<K: Kind> RobloxHost<K> {
         Self: Get<P>,
     {
         Set::set(self, node, &key, &value.into_value())?;
+        self.settle();
         let is_watched = self.state(node)?.watched.iter().any(|watched| watched.downcast_ref() == Some(&key));
         if is_watched && let Some(stored) = self.get(node, &key) {
             self.report().changed(node, &key, &stored);
@@ -42,12 +43,12 @@ impl<K: Kind> RobloxHost<K> {
     ///
     /// # Errors
     ///
-    /// If either is missing, the parent is inside the instance, or the view is mounted in the instance.
+    /// If either is missing, the parent is inside the instance, the view is mounted in the instance, or the instance
+    /// is a service that the loaded place has already.
     pub fn set_parent(&mut self, instance: Ref, parent: Ref) -> Result<(), ModelError> {
         self.check_movable(instance)?;
-        self.tree.place(instance, parent, None)?;
-        self.tree.close();
-        self.pivots.carry(&mut self.tree, instance);
+        self.reparent(instance, parent, None)?;
+        self.settle();
         if let Some(node) = self.node(instance) {
             self.report().reparented(node);
         }
@@ -62,7 +63,7 @@ impl<K: Kind> RobloxHost<K> {
     pub fn remove(&mut self, instance: Ref) -> Result<(), ModelError> {
         self.check_movable(instance)?;
         self.destroy_subtree(instance);
-        self.tree.close();
+        self.settle();
         Ok(())
     }
 

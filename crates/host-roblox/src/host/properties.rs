@@ -93,9 +93,7 @@ impl<K> RobloxHost<K> {
                     Some(value) => instance.properties.insert(name, value),
                     None => instance.properties.remove(&name),
                 };
-                if is_place(instance, name) {
-                    self.pivots.rest_anew(&mut self.tree, referent);
-                }
+                self.pivots.note_write(&mut self.tree, referent, name);
             }
         }
         Ok(())
@@ -128,7 +126,7 @@ fn store_attribute(instance: &mut Instance, name: &str, value: Option<Variant>) 
 
 fn check_attribute(name: &str, value: &Variant) -> Done {
     let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte);
-    if !(1..=100).contains(&name.len()) || !name.bytes().all(is_allowed) {
+    if !(1..=100).contains(&name.len()) || !name.bytes().all(is_allowed) || name.starts_with("RBX") {
         return Err(ModelError::AttributeName(name.to_owned()));
     }
     let trial = Attributes::new().with(name, value.clone()).to_writer(std::io::sink());
@@ -187,7 +185,12 @@ impl<K: Kind, T: Value> Get<Attribute<T>> for RobloxHost<K> {
     }
 
     fn get(&self, node: NodeId, key: &Attribute<T>) -> Option<T> {
-        T::from_variant(&self.read(self.referent(node).ok()?, &Slot::Attribute(key.name().to_owned()))?)
+        let stored = self.read(self.referent(node).ok()?, &Slot::Attribute(key.name().to_owned()))?;
+        T::from_variant(&stored).or_else(|| match &stored {
+            // Files have one type for text and bytes, which the readers give as bytes.
+            Variant::BinaryString(bytes) => T::from_variant(&str::from_utf8(bytes.as_ref()).ok()?.into()),
+            _ => None,
+        })
     }
 }
 

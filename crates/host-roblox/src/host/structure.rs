@@ -4,27 +4,33 @@ use mirrorset_reconcile::{Host, HostResult, NodeId, PushId, Sink};
 use rbx_dom_weak::InstanceBuilder;
 use rbx_dom_weak::types::Ref;
 
-use super::{Node, RobloxHost, Role};
+use super::{Node, RobloxHost, Role, Slot};
 use crate::class::{Kind, Origin};
 use crate::error::ModelError;
-use crate::reflection::check_class;
+use crate::reflection::{check_class, is_service, pivot_migration};
 
 impl<K: Kind> Host for RobloxHost<K> {
     type Kind = K;
 
     fn create(&mut self, node: NodeId, kind: &K, parent: Option<NodeId>) -> HostResult {
-        let (instance, role) = match kind.class().0 {
+        let (mut originals, watched, listeners): (Vec<_>, _, _) = Default::default();
+        let (instance, role, is_checked) = match kind.class().0 {
             Origin::New { class, checked } => {
+                let mut builder = InstanceBuilder::new(&*class);
                 if checked {
                     check_class(&class)?;
+                    if let Some((name, value)) = pivot_migration(&class) {
+                        builder.add_property(name, value.clone());
+                        originals.push((Slot::Property(name), Some(value)));
+                    }
                 }
-                (self.tree.create(InstanceBuilder::new(&*class)), Role::New)
+                (self.tree.create(builder), Role::New, checked)
             }
-            Origin::Copy(prefab) => (prefab.copy_into(&mut self.tree), Role::Copy),
-            Origin::Existing(name) => (self.free_child(self.referent_or_mount(parent)?, &name)?, Role::Existing),
+            Origin::Copy(prefab) => (prefab.copy_into(&mut self.tree), Role::Copy, true),
+            Origin::Existing(name) => (self.free_child(self.referent_or_mount(parent)?, &name)?, Role::Existing, false),
         };
-        let (originals, watched, listeners) = Default::default();
-        self.nodes.insert(node, Node { instance, role, is_placed: false, originals, watched, listeners });
+        let is_service = is_checked && is_service(&self.tree.get(instance)?.class);
+        self.nodes.insert(node, Node { instance, role, is_placed: false, is_service, originals, watched, listeners });
         self.owners.insert(instance, node);
         Ok(())
     }
@@ -37,9 +43,10 @@ impl<K: Kind> Host for RobloxHost<K> {
             self.report().lost(node);
         } else if role != Role::Existing || self.next_placed(parent, instance) != before {
             let before = before.map(|before| self.referent(before)).transpose()?;
-            self.tree.place(instance, parent, before)?;
             if changes_parent {
-                self.pivots.carry(&mut self.tree, instance);
+                self.reparent(instance, parent, before)?;
+            } else {
+                self.tree.place(instance, parent, before)?;
             }
         }
         self.state_mut(node)?.is_placed = true;
@@ -68,12 +75,28 @@ impl<K: Kind> Host for RobloxHost<K> {
     }
 
     fn commit(&mut self) -> HostResult {
-        self.tree.close();
+        self.settle();
         Ok(())
     }
 }
 
 impl<K> RobloxHost<K> {
+    /// Brings the data model up to date with a batch of changes.
+    pub(super) fn settle(&mut self) {
+        self.evict_second_services();
+        self.pivots.settle(&mut self.tree);
+        self.tree.close();
+    }
+
+    pub(super) fn reparent(&mut self, instance: Ref, parent: Ref, before: Option<Ref>) -> Result<(), ModelError> {
+        self.admit_service(instance, parent)?;
+        self.pivots.unsettle(&self.tree, instance);
+        self.tree.place(instance, parent, before)?;
+        self.pivots.unsettle(&self.tree, instance);
+        self.pivots.carry(&mut self.tree, instance);
+        Ok(())
+    }
+
     /// The first node after an instance that the view has placed.
     fn next_placed(&self, parent: Ref, instance: Ref) -> Option<NodeId> {
         let later = self.tree.children(parent).skip_while(|&sibling| sibling != instance).skip(1);
@@ -82,6 +105,7 @@ impl<K> RobloxHost<K> {
 
     /// Destroys a subtree, and reports the nodes in it as lost.
     pub(super) fn destroy_subtree(&mut self, top: Ref) {
+        self.pivots.unsettle(&self.tree, top);
         for instance in self.tree.destroy(top) {
             self.pivots.forget(instance);
             if let Some(node) = self.owners.remove(&instance) {

@@ -1,10 +1,13 @@
 //! The Roblox host, through its public API.
 
+mod classes;
 mod conformance;
 mod files;
 mod import;
 mod loaded;
 mod order;
+mod pivots;
 mod properties;
 mod real_files;
+mod saving;
 mod support;

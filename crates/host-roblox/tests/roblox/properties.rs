@@ -1,16 +1,15 @@
 use mirrorset_ecs::{With, World};
-use mirrorset_host_roblox::rbx_dom_weak::types::{BrickColor, Color3, Content, Enum, Ref, Variant, Vector3};
-use mirrorset_host_roblox::{Attribute, Class, Field, NAME, RobloxHost};
+use mirrorset_host_roblox::rbx_dom_weak::InstanceBuilder;
+use mirrorset_host_roblox::rbx_dom_weak::types::{
+    Attributes, BinaryString, BrickColor, Color3, Content, Enum, Ref, Variant, Vector3,
+};
+use mirrorset_host_roblox::{Attribute, Class, Field, ModelError, NAME, RobloxHost};
 use mirrorset_reconcile::mock::game::Pivot;
-use mirrorset_reconcile::{NodeRef, Rule, Template};
+use mirrorset_reconcile::{Get, NodeRef, Rule, Template};
 use mirrorset_transform::Pose;
 use mirrorset_transform::glam::Vec3;
 
-use crate::support::{find, property, view_of};
-
-fn node(class: &'static str) -> Template<RobloxHost> {
-    Template::new(Class::new(class))
-}
+use crate::support::{find, model, node, property, refusal, reloaded, show, view_of};
 
 #[test]
 fn mistakes_are_named() {
@@ -28,12 +27,10 @@ fn mistakes_are_named() {
         node("Part").set(Attribute::<bool>::new("two words"), true),
         node("Part").set(Attribute::<Ref>::new("Target"), Ref::none()),
         node("Folder").set(Pivot, Pose::IDENTITY),
+        node("Model").set(Pivot, Pose::from_translation(Vec3::NAN)),
         Template::new(Class::existing("Workspace")),
     ];
-    let messages = mistakes.map(|template| {
-        let mut world = World::new();
-        view_of(&mut world, RobloxHost::new(), Rule::once(template)).push(&world).unwrap_err().to_string()
-    });
+    let messages = mistakes.map(refusal);
     insta::assert_snapshot!(messages.join("\n"));
 }
 
@@ -82,4 +79,59 @@ fn a_reference_points_at_its_nodes_instance() {
     view.push(&world).unwrap();
     let dom = view.host().dom();
     assert_eq!(property(dom, "Model", "PrimaryPart"), Some(&find(dom, "Model/Hull").referent().into()));
+}
+
+#[test]
+fn string_attribute_reads_back_from_a_file() {
+    const OWNER: Attribute<String> = Attribute::new("Owner");
+    let part =
+        node("Part").set(OWNER, "Ann").set(Attribute::<BinaryString>::new("Bytes"), BinaryString::from(vec![0xff]));
+    for dom in reloaded(show(model([]), part).host().dom()) {
+        let view = show(dom, Template::new(Class::existing("Part")));
+        let host = view.host();
+        let part = host.node(find(host.dom(), "Part").referent()).unwrap();
+        assert_eq!(host.get(part, &OWNER), Some("Ann".to_owned()));
+        assert_eq!(host.get(part, &Attribute::<String>::new("Bytes")), None);
+        assert_eq!(host.get(part, &Attribute::<BinaryString>::new("Bytes")), Some(vec![0xff].into()));
+    }
+}
+
+#[test]
+fn attribute_name_may_not_start_with_rbx() {
+    let old = InstanceBuilder::new("Part").with_property("Attributes", Attributes::new().with("RBXOld", true));
+    for dom in reloaded(&model([old])) {
+        let mut view = show(dom, Template::new(Class::existing("Part")).set(Attribute::<bool>::new("MyRBX"), true));
+        let part = view.host().node(find(view.host().dom(), "Part").referent()).unwrap();
+        let error = view.host_mut().edit(part, Attribute::<bool>::new("RBXSpeed"), true).unwrap_err();
+        assert_eq!(error.downcast_ref(), Some(&ModelError::AttributeName("RBXSpeed".into())));
+        let expected = Attributes::new().with("MyRBX", true).with("RBXOld", true).into();
+        for saved in reloaded(view.host().dom()) {
+            assert_eq!(property(&saved, "Part", "Attributes"), Some(&expected));
+        }
+    }
+}
+
+#[test]
+fn unsaved_property_names_what_is_saved() {
+    let write = |class, property| refusal(node(class).set(Field::<Ref>::named(property), Ref::none()));
+    let cases = [
+        ("Script", "Enabled", "Disabled (its opposite)"),
+        ("Model", "WorldPivot", "WorldPivotData"),
+        ("Humanoid", "Health", "Health_XML"),
+        ("Part", "Position", "CFrame"),
+        ("Seat", "Orientation", "CFrame"),
+        ("Attachment", "WorldPosition", "CFrame"),
+        ("Part", "AssemblyLinearVelocity", "Velocity"),
+        ("Part", "AssemblyAngularVelocity", "RotVelocity"),
+        ("Part", "Friction", "CustomPhysicalProperties"),
+        ("IntConstrainedValue", "Value", "value"),
+    ];
+    for (class, property, saved) in cases {
+        let message = write(class, property);
+        assert!(message.ends_with(&format!("; set {saved} instead")), "{message}");
+        // Only the type is wrong with that one.
+        let message = write(class, saved.split(' ').next().unwrap());
+        assert!(message.ends_with(", not Ref"), "{message}");
+    }
+    assert!(write("Part", "Mass").ends_with("Part.Mass exists only in a running game, and no file can hold it"));
 }

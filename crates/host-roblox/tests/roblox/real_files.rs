@@ -53,7 +53,14 @@ fn every_file_comes_back_as_the_rbx_libraries_give_it() {
                 .iter()
                 .zip(&expected)
                 .for_each(|(found, expected)| assert_eq!(found, expected, "{input:?} as {extension}"));
-            assert!(ours == theirs, "{input:?} as {extension} differs in its bytes");
+            // A model's metadata, which the libraries do not write, comes just after the header.
+            let header = if format == Format::Binary { 32 } else { "<roblox version=\"4\">".len() };
+            let (header, rest) = theirs.split_at(header);
+            let added = ours.strip_prefix(header).and_then(|ours| ours.strip_suffix(rest));
+            let added = added.unwrap_or_else(|| panic!("{input:?} as {extension} differs in its bytes"));
+            let says_so = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains("ExplicitAutoJoints");
+            let is_model = input.extension().unwrap().to_str().unwrap().starts_with("rbxm");
+            assert!(if is_model { says_so(added) } else { added.is_empty() }, "{input:?} as {extension}");
         }
     }
 }

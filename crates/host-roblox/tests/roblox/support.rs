@@ -3,8 +3,8 @@ use std::collections::HashMap;
 use mirrorset_ecs::{Entity, World};
 use mirrorset_host_roblox::rbx_dom_weak::types::{Ref, Variant};
 use mirrorset_host_roblox::rbx_dom_weak::{Instance, InstanceBuilder, WeakDom, ustr};
-use mirrorset_host_roblox::{RobloxHost, import, instances};
-use mirrorset_reconcile::{Rule, View};
+use mirrorset_host_roblox::{Class, Format, RobloxHost, decode, encode, import, instances};
+use mirrorset_reconcile::{Rule, Template, View};
 
 /// A model of two welded parts, with a class and a property that Roblox does not have.
 pub const CART: &str = include_str!("cart.rbxmx");
@@ -17,6 +17,29 @@ pub fn view_of(world: &mut World, host: RobloxHost, rule: Rule<RobloxHost>) -> V
     let mut view = View::new(world, host);
     view.add(world, rule).unwrap();
     view
+}
+
+pub fn node(class: &'static str) -> Template<RobloxHost> {
+    Template::new(Class::new(class))
+}
+
+/// Pushes one template into a data model.
+pub fn show(dom: WeakDom, template: Template<RobloxHost>) -> View<RobloxHost> {
+    let mut world = World::new();
+    let mut view = view_of(&mut world, RobloxHost::from_dom(dom), Rule::once(template));
+    view.push(&world).unwrap();
+    view
+}
+
+/// The message of a push that fails.
+pub fn refusal(template: Template<RobloxHost>) -> String {
+    let mut world = World::new();
+    view_of(&mut world, RobloxHost::new(), Rule::once(template)).push(&world).unwrap_err().to_string()
+}
+
+/// What the XML file and the binary file of a data model load as.
+pub fn reloaded(dom: &WeakDom) -> [WeakDom; 2] {
+    [Format::Xml, Format::Binary].map(|format| decode(&encode(dom, format).unwrap()).unwrap())
 }
 
 /// Imports a data model, and reconciles it into an empty one.
