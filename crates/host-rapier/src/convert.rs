@@ -5,10 +5,13 @@ use std::fmt::Debug;
 use mirrorset_transform::Pose;
 use mirrorset_transform::glam::{Quat, Vec3, Vec4};
 use rapier3d::prelude as rapier;
-use rapier3d::prelude::{RigidBodyType, SharedShape};
+use rapier3d::prelude::{RigidBodyType, SharedShape, TriMeshFlags};
 
 use crate::error::{PhysicsError, Result};
 use crate::vocabulary::{BodyType, Drive, JointType, Shape};
+
+/// Past this, the square of a shape's size overflows, and a contact with it can panic.
+const MAX_EXTENT: f32 = 1e18;
 
 fn bad_value(value: &dyn Debug, requirement: &'static str) -> PhysicsError {
     PhysicsError::BadValue { value: format!("{value:?}"), requirement }
@@ -63,7 +66,12 @@ pub(crate) fn body_type(value: BodyType) -> RigidBodyType {
 }
 
 pub(crate) fn shape(value: &Shape) -> Result<SharedShape> {
-    let all_finite = |points: &[Vec3]| points.iter().try_for_each(|&point| vector(point).map(drop));
+    let within_reach = |extent: f32| require(extent, extent <= MAX_EXTENT, "at most 1e18, as any extent of a shape");
+    let length = |value| length(value).and_then(within_reach);
+    let not_negative = |value| not_negative(value).and_then(within_reach);
+    let check_points = |points: &[Vec3]| {
+        points.iter().try_for_each(|&point| within_reach(vector(point)?.abs().max_element()).map(drop))
+    };
     Ok(match *value {
         Shape::Ball { radius } => SharedShape::ball(length(radius)?),
         Shape::Cuboid { half_extents: half } => SharedShape::cuboid(length(half.x)?, length(half.y)?, length(half.z)?),
@@ -71,20 +79,26 @@ pub(crate) fn shape(value: &Shape) -> Result<SharedShape> {
         Shape::Cylinder { half_height, radius } => SharedShape::cylinder(length(half_height)?, length(radius)?),
         Shape::Cone { half_height, radius } => SharedShape::cone(length(half_height)?, length(radius)?),
         Shape::ConvexHull { ref points } => {
-            all_finite(points)?;
+            check_points(points)?;
             let hull = spans_a_volume(points).then(|| SharedShape::convex_hull(points)).flatten();
             hull.ok_or_else(|| {
                 bad_value(&format_args!("a hull's {} points", points.len()), "spread over three dimensions")
             })?
         }
         Shape::Mesh { ref vertices, ref triangles } => {
-            all_finite(vertices)?;
+            check_points(vertices)?;
             for triangle in triangles.iter() {
                 let inside = triangle.iter().all(|&corner| (corner as usize) < vertices.len());
                 require(triangle, inside, "positions in the mesh's vertices")?;
             }
-            SharedShape::trimesh(vertices.to_vec(), triangles.to_vec())
-                .map_err(|_| bad_value(&format_args!("a mesh"), "made of at least one triangle"))?
+            // Or a sliding body would catch on the edges between triangles. The one-sided flag would let it
+            // fall through their backs.
+            SharedShape::trimesh_with_flags(
+                vertices.to_vec(),
+                triangles.to_vec(),
+                TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
+            )
+            .map_err(|_| bad_value(&format_args!("a mesh"), "made of at least one triangle"))?
         }
     })
 }

@@ -40,13 +40,14 @@ mod objects;
 mod host;
 
 pub use error::PhysicsError;
-pub use host::{RapierHost, RayHit};
+pub use host::{RapierHost, RayFilter, RayHit};
 pub use rapier3d;
 pub use vocabulary::{
-    AngularDamping, AngularVelocity, BodiesCollide, BodyType, Ccd, CollidesWith, Collision, CollisionEnded,
-    CollisionStarted, Constraint, Density, Drive, FirstAnchor, FirstBody, Force, Friction, Geometry, GravityScale,
-    JointType, Layers, Limits, LinearDamping, LinearVelocity, LockedRotation, LockedTranslation, Motion, Motor, Object,
-    Offset, PhysicsHost, Placement, Restitution, SecondAnchor, SecondBody, Sensor, Shape, Target, Torque,
+    AngularDamping, AngularVelocity, Asleep, BodiesCollide, BodyType, CanSleep, Ccd, CollidesWith, Collision,
+    CollisionEnded, CollisionStarted, Constraint, Density, Drive, Enabled, ExtendedPhysicsHost, FirstAnchor, FirstBody,
+    Force, Friction, Geometry, GravityScale, JointType, Layers, Limits, LinearDamping, LinearVelocity, LockedRotation,
+    LockedTranslation, Mass, Motion, Motor, Object, Offset, PhysicsHost, Placement, Restitution, SecondAnchor,
+    SecondBody, Sensor, Shape, Target, Torque,
 };
 
 #[cfg(doctest)]

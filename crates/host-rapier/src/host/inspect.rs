@@ -80,6 +80,9 @@ fn describe_body(facts: Facts, body: &Body, real: &RigidBody) -> Facts {
         .value(LockedTranslation, locked(TRANSLATIONS), BVec3::FALSE)
         .value(LockedRotation, locked(ROTATIONS), BVec3::FALSE)
         .value(Ccd, real.is_ccd_enabled(), false)
+        .value(Asleep, body.asleep.bound(real.is_sleeping()), false)
+        .value(CanSleep, !body.must_stay_awake, true)
+        .value(Enabled, !body.is_disabled, true)
 }
 
 impl RapierHost {
@@ -89,10 +92,13 @@ impl RapierHost {
         let groups = real.map(|real| real.collision_groups());
         let is_misplaced = real
             .is_some_and(|real| real.parent().and_then(|body| self.node_of_body(body)) != self.tree.body_above(node));
+        let is_accounted_for = real.is_some() || self.is_disabled(self.tree.body_above(node));
+        let weighed = real.filter(|_| wanted.mass.is_none());
         facts
-            .optional(Geometry, real.and(wanted.shape.as_ref()).map(|(shape, _)| shape))
+            .optional(Geometry, wanted.shape.as_ref().filter(|_| is_accounted_for).map(|(shape, _)| shape))
             .value(Offset, pose_from(offset), Pose::IDENTITY)
-            .value(Density, real.map_or(wanted.density, |real| real.density()), default.density)
+            .value(Density, weighed.map_or(wanted.density, |real| real.density()), default.density)
+            .optional(Mass, wanted.mass.map(|mass| real.map_or(mass, |real| real.mass())))
             .value(Friction, real.map_or(wanted.friction, |real| real.friction()), default.friction)
             .value(Restitution, real.map_or(wanted.restitution, |real| real.restitution()), 0.0)
             .value(Sensor, real.map_or(wanted.is_sensor, |real| real.is_sensor()), false)

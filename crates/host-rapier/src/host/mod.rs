@@ -4,6 +4,8 @@ mod access;
 mod collisions;
 mod inspect;
 mod properties;
+mod rays;
+mod sleep;
 mod step;
 mod structure;
 
@@ -16,7 +18,7 @@ use mirrorset_transform::glam::Vec3;
 use rapier3d::data::Coarena;
 use rapier3d::prelude::{IntegrationParameters, PhysicsWorld};
 
-pub use access::RayHit;
+pub use rays::{RayFilter, RayHit};
 
 use crate::clock::Clock;
 use crate::objects::Tree;
@@ -45,6 +47,10 @@ pub struct RapierHost {
     collider_nodes: Coarena<Option<NodeId>>,
     /// Colliders and joints that rapier gets when the push ends.
     edited: IndexSet<NodeId>,
+    /// Bodies whose sleep is looked at when the push or step ends.
+    unsettled: IndexSet<NodeId>,
+    /// Whether the view has put a body to sleep since the last step.
+    has_new_sleepers: bool,
     /// Bodies that may not be at their targets.
     travelling: IndexSet<NodeId>,
     /// Bodies to look at in the next poll.
@@ -64,6 +70,8 @@ impl RapierHost {
             body_nodes: Coarena::new(),
             collider_nodes: Coarena::new(),
             edited: IndexSet::new(),
+            unsettled: IndexSet::new(),
+            has_new_sleepers: false,
             travelling: IndexSet::new(),
             moved: Vec::new(),
             reports: ReportQueue::new(),
@@ -133,6 +141,8 @@ impl RapierHost {
         assert!(gravity.is_finite(), "gravity must be finite, but is {gravity}");
         if std::mem::replace(&mut self.physics.gravity, gravity) != gravity {
             self.physics.wake_up_all(true);
+            self.unsettled.extend(self.body_nodes.iter().filter_map(|(_, &node)| node));
+            self.update_sleep();
         }
     }
 }

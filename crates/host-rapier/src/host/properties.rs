@@ -15,12 +15,31 @@ impl RapierHost {
     fn edit_body(&mut self, node: NodeId, edit: impl FnOnce(&mut Body, &mut RigidBody)) -> Result {
         let body = self.tree.body_mut(node)?;
         let real = &mut self.physics.bodies[body.handle];
+        // The write wakes it, which the view must hear of even if no step follows.
+        if body.asleep.watched && real.is_sleeping() && !std::mem::replace(&mut body.has_moved, true) {
+            self.moved.push(node);
+        }
         edit(body, real);
         real.wake_up(true);
         // Any edit may have set a target, moved the body off it, or made the body able to go there.
         if body.target.is_some() {
             self.travelling.insert(node);
         }
+        Ok(())
+    }
+
+    fn edit_sleep(&mut self, node: NodeId, edit: impl FnOnce(&mut Body, &mut RigidBody)) -> Result {
+        self.edit_body(node, edit)?;
+        self.unsettled.insert(node);
+        Ok(())
+    }
+
+    /// Rapier switches off what a body has at that moment, but not what joins it later, and switches a
+    /// joint back on while its other body is off. So a disabled body has no colliders or joints there.
+    fn edit_presence(&mut self, node: NodeId, edit: impl FnOnce(&mut Body, &mut RigidBody)) -> Result {
+        self.edit_body(node, edit)?;
+        self.edited.extend(self.tree.colliders_within(node));
+        self.edited.extend(&self.tree.body(node)?.joints);
         Ok(())
     }
 
@@ -38,7 +57,14 @@ impl RapierHost {
 
     fn set_joint_end(&mut self, node: NodeId, end: usize, body: Option<NodeId>) -> Result {
         body.map(|body| self.tree.body(body)).transpose()?;
-        self.edit_joint(node, |joint| joint.bodies[end] = body)
+        self.release_ends(node)?;
+        self.edit_joint(node, |joint| joint.bodies[end] = body)?;
+        for end in self.tree.joint(node)?.bodies.into_iter().flatten() {
+            if let Ok(body) = self.tree.body_mut(end) {
+                body.joints.insert(node);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -75,6 +101,15 @@ setters! {
         real.set_angvel(velocity, true);
     };
     Motion: Ok, BodyType::Dynamic, |motion, body, real| body.set_type(real, convert::body_type(motion));
+    LinearDamping: convert::not_negative, 0.0, |damping, _, real| real.set_linear_damping(damping);
+    AngularDamping: convert::not_negative, 0.0, |damping, _, real| real.set_angular_damping(damping);
+    LockedTranslation: Ok, BVec3::FALSE, |axes, _, real| lock(real, TRANSLATIONS, axes);
+    LockedRotation: Ok, BVec3::FALSE, |axes, _, real| lock(real, ROTATIONS, axes);
+    Ccd: Ok, false, |enabled, _, real| real.enable_ccd(enabled);
+}
+
+setters! {
+    edit_sleep:
     Force: convert::vector, Vec3::ZERO, |force, body, real| {
         body.force = force;
         body.apply_forces(real);
@@ -84,11 +119,16 @@ setters! {
         body.apply_forces(real);
     };
     GravityScale: convert::finite, 1.0, |scale, _, real| real.set_gravity_scale(scale, true);
-    LinearDamping: convert::not_negative, 0.0, |damping, _, real| real.set_linear_damping(damping);
-    AngularDamping: convert::not_negative, 0.0, |damping, _, real| real.set_angular_damping(damping);
-    LockedTranslation: Ok, BVec3::FALSE, |axes, _, real| lock(real, TRANSLATIONS, axes);
-    LockedRotation: Ok, BVec3::FALSE, |axes, _, real| lock(real, ROTATIONS, axes);
-    Ccd: Ok, false, |enabled, _, real| real.enable_ccd(enabled);
+    CanSleep: Ok, true, |can_sleep, body, _| body.must_stay_awake = !can_sleep;
+    Asleep: Ok, false, |asleep, body, _| (body.asleep.known, body.is_sent_to_sleep) = (asleep, asleep);
+}
+
+setters! {
+    edit_presence:
+    Enabled: Ok, true, |enabled, body, real| {
+        body.is_disabled = !enabled;
+        real.set_enabled(enabled && !body.is_lost);
+    };
 }
 
 setters! {
@@ -96,6 +136,7 @@ setters! {
     Geometry: |shape| convert::shape(&shape).map(|real| Some((shape, real))), None, |shape, it| it.shape = shape;
     Offset: convert::pose, rapier::Pose::IDENTITY, |offset, it| it.offset = offset;
     Density: convert::not_negative, Collider::default().density, |density, it| it.density = density;
+    Mass: |mass| convert::not_negative(mass).map(Some), None, |mass, it| it.mass = mass;
     Friction: convert::not_negative, Collider::default().friction, |friction, it| it.friction = friction;
     Restitution: convert::not_negative, 0.0, |restitution, it| it.restitution = restitution;
     Sensor: Ok, false, |is_sensor, it| it.is_sensor = is_sensor;
@@ -148,7 +189,7 @@ macro_rules! getters {
     };
 }
 
-getters!(Placement: pose, LinearVelocity: linear, AngularVelocity: angular);
+getters!(Placement: pose, LinearVelocity: linear, AngularVelocity: angular, Asleep: asleep);
 
 pub(super) const TRANSLATIONS: [LockedAxes; 3] =
     [LockedAxes::TRANSLATION_LOCKED_X, LockedAxes::TRANSLATION_LOCKED_Y, LockedAxes::TRANSLATION_LOCKED_Z];

@@ -46,7 +46,9 @@ impl RapierHost {
                 body.approach_target(&mut self.physics.bodies[body.handle], steps_left);
             }
             self.physics.step_with_events(&(), &collector);
+            self.wake_lone_sleepers();
             self.note_active_bodies();
+            self.update_sleep();
             collisions.try_iter().for_each(|event| self.note_collision(event));
             self.note_divergence();
         }
@@ -59,6 +61,10 @@ impl RapierHost {
                 && let Ok(body) = self.tree.body_mut(node)
             {
                 body.is_located = true;
+                // A motor may have reached its limit, or left it.
+                if !body.joints.is_empty() {
+                    self.unsettled.insert(node);
+                }
                 if !std::mem::replace(&mut body.has_moved, true) {
                     self.moved.push(node);
                 }

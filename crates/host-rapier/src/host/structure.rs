@@ -17,6 +17,7 @@ impl Host for RapierHost {
             Object::Body => {
                 let handle = self.physics.insert_body(RigidBodyBuilder::dynamic());
                 self.body_nodes.insert(handle.0, Some(node));
+                self.unsettled.insert(node);
                 State::Body(Body { handle, ..Body::default() })
             }
             Object::Collider => State::Collider(Collider::default()),
@@ -41,7 +42,7 @@ impl Host for RapierHost {
             Object::Group => {}
             Object::Body => self.remove_body(node)?,
             Object::Collider => self.remove_collider(node)?,
-            Object::Joint => self.remove_joint(node)?,
+            Object::Joint => self.remove_joint(node).and(self.release_ends(node))?,
         }
         self.tree.remove(node);
         Ok(())
@@ -72,6 +73,7 @@ impl Host for RapierHost {
                 self.fail(node, error);
             }
         }
+        self.update_sleep();
         Ok(())
     }
 }
@@ -79,6 +81,21 @@ impl Host for RapierHost {
 impl RapierHost {
     pub(super) fn fail(&self, node: NodeId, error: PhysicsError) {
         self.reports.sink(self.push).failed(Some(node), error.into());
+    }
+
+    pub(super) fn is_disabled(&self, body: Option<NodeId>) -> bool {
+        body.is_some_and(|body| self.tree.body(body).is_ok_and(|body| body.is_disabled))
+    }
+
+    /// Makes a joint's bodies forget it.
+    pub(super) fn release_ends(&mut self, joint: NodeId) -> Result {
+        for end in self.tree.joint(joint)?.bodies.into_iter().flatten() {
+            if let Ok(body) = self.tree.body_mut(end) {
+                body.joints.swap_remove(&joint);
+                self.unsettled.insert(end);
+            }
+        }
+        Ok(())
     }
 
     fn remove_body(&mut self, node: NodeId) -> Result {
@@ -95,6 +112,9 @@ impl RapierHost {
 
     fn update_collider(&mut self, node: NodeId) -> Result {
         let (body, collider) = (self.tree.body_above(node), self.tree.collider(node)?);
+        if self.is_disabled(body) {
+            return self.remove_collider(node);
+        }
         if collider.attachment.is_some_and(|attachment| attachment.body != body || collider.shape.is_none()) {
             self.remove_collider(node)?;
         }
@@ -124,7 +144,9 @@ impl RapierHost {
 
     fn update_joint(&mut self, node: NodeId) -> Result {
         let joint = self.tree.joint(node)?;
-        let [first, second] = joint.bodies.map(|body| Some(self.tree.body(body?).ok()?.handle));
+        self.unsettled.extend(joint.bodies.into_iter().flatten());
+        let enabled = |body| self.tree.body(body).ok().filter(|body| !body.is_disabled);
+        let [first, second] = joint.bodies.map(|body| Some(enabled(body?)?.handle));
         let (bodies, data) = (first.zip(second), joint.build());
         // Edited in place, a joint keeps the impulses that steady the solver.
         if let Some(real) = joint.handle.and_then(|handle| self.physics.impulse_joints.get_mut(handle, true))

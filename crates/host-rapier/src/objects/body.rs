@@ -1,3 +1,4 @@
+use indexmap::IndexSet;
 use mirrorset_reconcile::{NodeId, Sink};
 use mirrorset_transform::Pose;
 use mirrorset_transform::glam::Vec3;
@@ -5,7 +6,7 @@ use rapier3d::prelude as rapier;
 use rapier3d::prelude::{RigidBody, RigidBodyHandle, RigidBodyType};
 
 use crate::convert;
-use crate::vocabulary::{AngularVelocity, LinearVelocity, Placement};
+use crate::vocabulary::{AngularVelocity, Asleep, LinearVelocity, Placement};
 
 /// A property that the simulation changes too.
 #[derive(Debug, Default)]
@@ -30,6 +31,15 @@ impl<T: Copy + PartialEq> Shared<T> {
     }
 }
 
+/// How still a body must be to fall asleep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SleepRule {
+    #[default]
+    WhenSlow,
+    WhenStopped,
+    Never,
+}
+
 /// A body is in rapier for all its life. This holds what rapier would forget.
 #[derive(Debug, Default)]
 pub(crate) struct Body {
@@ -37,6 +47,14 @@ pub(crate) struct Body {
     pub(crate) pose: Shared<Pose>,
     pub(crate) linear: Shared<Vec3>,
     pub(crate) angular: Shared<Vec3>,
+    pub(crate) asleep: Shared<bool>,
+    /// Whether the view has put it to sleep in this push.
+    pub(crate) is_sent_to_sleep: bool,
+    pub(crate) must_stay_awake: bool,
+    pub(crate) sleep_rule: SleepRule,
+    pub(crate) is_disabled: bool,
+    /// The joints that name it as an end.
+    pub(crate) joints: IndexSet<NodeId>,
     pub(crate) target: Option<rapier::Pose>,
     pub(crate) force: Vec3,
     pub(crate) torque: Vec3,
@@ -90,6 +108,9 @@ impl Body {
     pub(crate) fn report(&mut self, node: NodeId, real: &RigidBody, sink: &mut Sink<'_>) {
         if let Some(pose) = self.pose.news(convert::pose_from(real.position())) {
             sink.changed(node, &Placement, pose);
+        }
+        if let Some(asleep) = self.asleep.news(real.is_sleeping()) {
+            sink.changed(node, &Asleep, asleep);
         }
         // A fixed body keeps its velocity for when it is set free.
         if real.is_fixed() {

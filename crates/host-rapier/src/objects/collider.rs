@@ -19,6 +19,7 @@ pub(crate) struct Collider {
     pub(crate) shape: Option<(Shape, SharedShape)>,
     pub(crate) offset: rapier::Pose,
     pub(crate) density: f32,
+    pub(crate) mass: Option<f32>,
     pub(crate) friction: f32,
     pub(crate) restitution: f32,
     pub(crate) is_sensor: bool,
@@ -35,6 +36,7 @@ impl Default for Collider {
             shape: None,
             offset: rapier::Pose::IDENTITY,
             density: 1.0,
+            mass: None,
             friction: 0.5,
             restitution: 0.0,
             is_sensor: false,
@@ -57,7 +59,10 @@ impl Collider {
             Some(_) => real.set_position_wrt_parent(self.offset),
             None => real.set_position(self.offset),
         }
-        real.set_density(self.density);
+        match self.mass {
+            Some(mass) => real.set_mass(mass),
+            None => real.set_density(self.density),
+        }
         real.set_friction(self.friction);
         real.set_restitution(self.restitution);
         real.set_sensor(self.is_sensor);
@@ -67,9 +72,10 @@ impl Collider {
                 .with_filter(Group::from_bits_retain(self.collides_with)),
         );
         real.set_active_events(if is_heard { ActiveEvents::COLLISION_EVENTS } else { ActiveEvents::empty() });
-        // By default rapier tests only pairs with a dynamic body, and a trigger would miss a kinematic player.
+        // By default rapier tests only pairs with a dynamic body, so a trigger would miss a kinematic player,
+        // and that player a wall.
         let mut pairs = ActiveCollisionTypes::default();
-        if self.is_sensor {
+        if self.is_sensor || is_heard {
             pairs |= ActiveCollisionTypes::KINEMATIC_FIXED | ActiveCollisionTypes::KINEMATIC_KINEMATIC;
         }
         real.set_active_collision_types(pairs);

@@ -10,6 +10,9 @@ use crate::vocabulary::{Drive, JointType};
 /// How hard a speed motor corrects its speed, for each second. Large, so that its force is the limit.
 const MOTOR_GAIN: f32 = 1.0e4;
 
+/// This near a limit, a motor has arrived. It shudders against the limit, and never quite stops.
+const AT_LIMIT: f32 = 1.0e-3;
+
 /// What a joint should be. Rapier has it only while both bodies exist.
 #[derive(Debug)]
 pub(crate) struct Joint {
@@ -38,6 +41,22 @@ impl Default for Joint {
 }
 
 impl Joint {
+    /// Whether its motor has anywhere to move its bodies, given the second frame as the first sees it.
+    pub(crate) fn is_driven(&self, relative: rapier::Pose) -> bool {
+        let reached = match self.constraint {
+            JointType::Hinge { .. } => 2.0 * (relative.rotation.x / relative.rotation.w).atan(),
+            JointType::Slider { .. } => relative.translation.x,
+            _ => return false,
+        };
+        let heading = match self.motor {
+            Some(Drive::Speed { speed, .. }) => speed,
+            Some(Drive::Position { position, .. }) => position - reached,
+            None => return false,
+        };
+        let [min, max] = self.limits.unwrap_or([f32::NEG_INFINITY, f32::INFINITY]);
+        heading > 0.0 && reached < max - AT_LIMIT || heading < 0.0 && reached > min + AT_LIMIT
+    }
+
     pub(crate) fn build(&self) -> GenericJoint {
         let (mut joint, free_axis): (GenericJoint, _) = match self.constraint {
             JointType::Fixed => (FixedJoint::new().into(), None),

@@ -5,7 +5,7 @@ mod collider;
 mod joint;
 mod tree;
 
-pub(crate) use body::Body;
+pub(crate) use body::{Body, SleepRule};
 pub(crate) use collider::{Attachment, Collider};
 pub(crate) use joint::Joint;
 pub(crate) use tree::{Phase, State, Tree};

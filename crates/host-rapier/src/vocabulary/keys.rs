@@ -4,33 +4,34 @@ use mirrorset_transform::glam::{BVec3, Vec3};
 
 use super::{BodyType, CollisionEnded, CollisionStarted, Drive, JointType, Object, Shape};
 
-/// Declares each key, and makes it part of [`PhysicsHost`].
+/// Declares each key, and makes it part of a trait for the hosts that have them all.
 macro_rules! keys {
-    ($($(#[$docs:meta])* $Access:ident $Key:ident: $Value:ty,)+) => {
+    (
+        $(#[$trait_docs:meta])* trait $Trait:ident: [$($Base:tt)+];
+        $($(#[$docs:meta])* $Access:ident $Key:ident: $Value:ty,)+
+    ) => {
         properties! {
             $($(#[$docs])* pub struct $Key: $Value;)+
         }
 
-        /// Any host with this crate's vocabulary, so that one template serves rapier and the mock.
-        pub trait PhysicsHost:
-            Host<Kind = Object> + Listen<CollisionStarted> + Listen<CollisionEnded> $(+ $Access<$Key>)+
-        {
-        }
+        $(#[$trait_docs])*
+        pub trait $Trait: $($Base)+ $(+ $Access<$Key>)+ {}
 
-        impl<H> PhysicsHost for H where
-            H: Host<Kind = Object> + Listen<CollisionStarted> + Listen<CollisionEnded> $(+ $Access<$Key>)+
-        {
-        }
+        impl<H: $($Base)+ $(+ $Access<$Key>)+> $Trait for H {}
     };
 }
 
 keys! {
+    /// Any host with this crate's vocabulary, so that one template serves rapier and the mock.
+    /// [`ExtendedPhysicsHost`] has four more keys.
+    trait PhysicsHost: [Host<Kind = Object> + Listen<CollisionStarted> + Listen<CollisionEnded>];
+
     /// Where a body is, in world space. A write is a teleport: the body keeps its velocity, and pushes
     /// nothing on the way. Binds both ways.
     Get Placement: Pose,
-    /// A body's velocity, in units a second. Binds both ways.
+    /// A body's velocity, in units a second. Binds both ways. By default a step caps it at 400.
     Get LinearVelocity: Vec3,
-    /// A body's spin: its axis, times radians a second. Binds both ways.
+    /// A body's spin: its axis, times radians a second. Binds both ways. A step caps it at an eighth of a turn.
     Get AngularVelocity: Vec3,
     /// Where a [kinematic](BodyType::Kinematic) body goes. It travels there evenly over the steps of the
     /// next frame that has any, and pushes or carries what it touches. A new body without a
@@ -59,7 +60,7 @@ keys! {
     Set Geometry: Shape,
     /// Where a collider is on its body, or in the world if it has no body.
     Set Offset: Pose,
-    /// A collider's mass for each unit of volume. By default 1.
+    /// A collider's mass for each unit of volume. By default 1. A sensor has mass too.
     Set Density: f32,
     /// A collider's coefficient of friction. By default 0.5.
     Set Friction: f32,
@@ -88,4 +89,20 @@ keys! {
     Set Motor: Drive,
     /// Whether a joint's two bodies collide with each other. By default they do.
     Set BodiesCollide: bool,
+}
+
+keys! {
+    /// A [`PhysicsHost`] that also has [`Mass`], [`Asleep`], [`CanSleep`] and [`Enabled`].
+    trait ExtendedPhysicsHost: [PhysicsHost];
+
+    /// A collider's mass, in place of what its [`Density`] gives. A body has the sum of its colliders'.
+    Set Mass: f32,
+    /// Whether a body sleeps. Writing `true` zeroes its velocities, but it wakes again if a body that it
+    /// touches or is joined to stays awake. Binds both ways.
+    Get Asleep: bool,
+    /// Whether a body that is nearly still falls asleep by itself. By default it does.
+    Set CanSleep: bool,
+    /// Whether a body is simulated, as it is by default. One that is not keeps its node, its place and its
+    /// velocities, while its colliders and joints are out of the simulation.
+    Set Enabled: bool,
 }

@@ -32,7 +32,7 @@ pub enum BodyType {
     KinematicVelocity,
 }
 
-/// The form of a collider. Lengths must be above zero, and a transform's scale does not apply.
+/// The form of a collider. Lengths must be above zero and at most 1e18, and a transform's scale does not apply.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
@@ -72,7 +72,8 @@ pub enum Shape {
         /// At least four.
         points: Arc<[Vec3]>,
     },
-    /// A surface of triangles, for scenery.
+    /// A surface of triangles, for scenery. Both sides are solid. Things slide smoothly from one triangle
+    /// to the next if the two share their corners and are wound the same way.
     Mesh {
         /// The corners.
         vertices: Arc<[Vec3]>,

@@ -1,4 +1,5 @@
 use mirrorset_ecs::{Entity, With, World};
+use mirrorset_host_rapier::rapier3d::prelude::IntegrationParameters;
 use mirrorset_host_rapier::*;
 use mirrorset_reconcile::{Lost, Rule, Template, View};
 use mirrorset_transform::Transform;
@@ -228,4 +229,31 @@ fn new_body_without_a_placement_starts_at_its_target() {
     view.host_mut().step();
     let body = view.host().body(view.node_of(door).unwrap()).unwrap();
     assert_eq!([body.translation(), body.linvel()], [Vec3::X * 9.0, Vec3::ZERO]);
+}
+
+#[test]
+fn speed_is_capped_at_400() {
+    let raised = IntegrationParameters { normalized_max_linear_velocity: 2000.0, ..Default::default() };
+    for (host, speed) in [(RapierHost::new(), 400.0), (RapierHost::new().with_parameters(raised), 1000.0)] {
+        let mut rig = Rig::over(host.with_gravity(Vec3::ZERO), Lost::Despawn);
+        let cube = rig.cube(0.0, 0.0, 0.0);
+        rig.world.insert(cube, (Velocity(Vec3::X * 1000.0),)).unwrap();
+        rig.run(1);
+        assert_near(rig.world.get::<Velocity>(cube).unwrap().0.x, speed, 0.01);
+        assert_near(rig.position(cube).x, speed / 60.0, 0.01);
+    }
+}
+
+#[test]
+fn spin_is_capped_at_an_eighth_of_a_turn_a_step() {
+    for (rate, is_allowed, spin) in [(60, false, 47.12), (120, false, 94.25), (60, true, 100.0)] {
+        let mut rig = Rig::over(RapierHost::new().with_gravity(Vec3::ZERO).with_step_rate(rate), Lost::Despawn);
+        let ball = rig.cube(0.0, 0.0, 0.0);
+        rig.world.insert(ball, (Spin(Vec3::Y * 100.0), Has::<Geometry>(Shape::Ball { radius: 0.5 }))).unwrap();
+        rig.push();
+        let node = rig.view.node_of(ball).unwrap();
+        rig.view.host_mut().body_mut(node).unwrap().set_allow_fast_rotation(is_allowed);
+        rig.run(1);
+        assert_near(rig.world.get::<Spin>(ball).unwrap().0.y, spin, 0.01);
+    }
 }

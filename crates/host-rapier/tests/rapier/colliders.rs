@@ -1,9 +1,9 @@
 use mirrorset_ecs::ChildOf;
 use mirrorset_host_rapier::*;
-use mirrorset_transform::glam::Vec3;
+use mirrorset_transform::glam::{Quat, Vec3};
 
 use crate::rig::Heard::Ended;
-use crate::rig::{Bundle, CUBE, Has, Part, Rig, assert_near, at};
+use crate::rig::{Bundle, CUBE, Has, Part, Rig, Velocity, assert_near, at};
 
 #[test]
 fn every_shape_rests_at_its_own_height() {
@@ -86,15 +86,69 @@ fn sleeper_falls_when_its_support_goes() {
     assert!(rig.position(cube).y < 0.0);
 }
 
+/// A level floor without friction, of 20 by 20 squares that are two triangles each.
+fn mesh_floor(rig: &mut Rig, is_reversed: bool) {
+    let vertices = (0..21 * 21).map(|n| Vec3::new((n % 21 - 10) as f32, 0.0, (n / 21 - 10) as f32)).collect();
+    let corners = (0..20 * 20).map(|square| square / 20 * 21 + square % 20);
+    let triangles = corners.flat_map(|n| [[n, n + 21, n + 1], [n + 1, n + 21, n + 22]]);
+    let triangles = triangles.map(|[a, b, c]| if is_reversed { [c, b, a] } else { [a, b, c] }).collect();
+    rig.world.spawn((Part, Has::<Geometry>(Shape::Mesh { vertices, triangles }), Has::<Friction>(0.0)));
+}
+
 #[test]
-fn ray_names_the_first_solid_entity() {
+fn box_slides_over_a_mesh_floor_without_snagging() {
+    for is_reversed in [false, true] {
+        let mut rig = Rig::new();
+        mesh_floor(&mut rig, is_reversed);
+        let cube = rig.cube(-8.0, 0.5, 0.3);
+        rig.world.insert(cube, (Velocity(Vec3::X * 5.0), Has::<Friction>(0.0))).unwrap();
+        rig.run(120);
+        assert_near(rig.position(cube).x, 2.0, 0.05);
+        assert_near(rig.position(cube).y, 0.5, 0.05);
+        assert_near(rig.body(cube).linvel().length(), 5.0, 0.05);
+        assert_near(rig.body(cube).rotation().angle_between(Quat::IDENTITY), 0.0, 0.05);
+    }
+}
+
+#[test]
+fn mesh_floor_holds_whichever_way_it_is_wound() {
+    for is_reversed in [false, true] {
+        let mut rig = Rig::new();
+        mesh_floor(&mut rig, is_reversed);
+        let cube = rig.cube(0.0, 2.0, 0.0);
+        rig.run(120);
+        assert_near(rig.position(cube).y, 0.5, 0.05);
+    }
+}
+
+#[test]
+fn sensor_counts_towards_mass_unless_its_density_is_zero() {
     let mut rig = Rig::new();
-    let (floor, zone) = (rig.floor(), rig.fixed_cube(0.0, 2.0, 0.0));
-    rig.set(zone, Sensor, true);
+    let cube = rig.cube(0.0, 0.0, 0.0);
+    let sensor = rig.world.spawn((Part, Has::<Geometry>(Shape::Ball { radius: 2.0 }), Has::<Sensor>(true)));
+    rig.world.set_parent::<ChildOf>(sensor, cube).unwrap();
     rig.run(1);
-    let host = rig.view.host();
-    let hit = host.cast_ray(Vec3::Y * 5.0, Vec3::NEG_Y * 3.0, 10.0).unwrap();
-    assert_eq!((rig.view.entity_of(hit.collider), hit.distance, hit.normal), (Some(floor), 5.0, Vec3::Y));
-    assert_eq!(host.cast_ray(Vec3::Y * 5.0, Vec3::NEG_Y, 4.0), None);
-    assert_eq!(host.cast_ray(Vec3::Y * 5.0, Vec3::ZERO, 10.0), None);
+    assert_near(rig.body(cube).mass(), 34.51, 0.01);
+    rig.set(sensor, Density, 0.0);
+    rig.run(1);
+    assert_near(rig.body(cube).mass(), 1.0, 1e-5);
+}
+
+#[test]
+fn mass_key_overrides_density() {
+    let mut rig = Rig::weightless();
+    let cube = rig.cube(0.0, 0.0, 0.0);
+    rig.world.insert(cube, (Has::<Mass>(10.0), Has::<Force>(Vec3::X * 10.0))).unwrap();
+    rig.run(60);
+    assert_near(rig.body(cube).mass(), 10.0, 1e-4);
+    assert_near(rig.body(cube).linvel().x, 1.0, 1e-3);
+    rig.set(cube, Density, 3.0);
+    rig.run(1);
+    assert_near(rig.body(cube).mass(), 10.0, 1e-4);
+    rig.world.remove::<Has<Mass>>(cube);
+    rig.run(1);
+    assert_near(rig.body(cube).mass(), 3.0, 1e-5);
+    rig.world.remove::<Has<Density>>(cube);
+    rig.run(1);
+    assert_near(rig.body(cube).mass(), 1.0, 1e-5);
 }

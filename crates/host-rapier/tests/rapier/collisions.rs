@@ -102,3 +102,19 @@ fn collision_ends_for_the_old_body_and_starts_for_the_new_when_a_collider_moves(
         rig.take_heard().into_iter().filter(|(Started(_, other) | Ended(_, other))| *other == zone).collect();
     assert_eq!(bodies_heard, [Ended(old, zone), Started(new, zone)]);
 }
+
+#[test]
+fn kinematic_body_hears_a_fixed_wall() {
+    for motion in [BodyType::Fixed, BodyType::Kinematic] {
+        let mut rig = Rig::new();
+        let (player, wall) = (rig.cube(0.0, 0.0, 0.0), rig.cube(3.5, 0.0, 0.0));
+        rig.set(player, Motion, BodyType::Kinematic);
+        rig.set(wall, Motion, motion);
+        for x in [0.0, 3.0, 0.0, 0.0] {
+            rig.set(player, Target, at(x, 0.0, 0.0));
+            rig.run(1);
+            assert_eq!([rig.position(player), rig.position(wall)], [Vec3::X * x, Vec3::X * 3.5]);
+        }
+        assert_eq!(heard_by(&mut rig, player), [Started(player, wall), Ended(player, wall)], "{motion:?}");
+    }
+}

@@ -4,7 +4,7 @@ use mirrorset_reconcile::{Rule, Template, View};
 use mirrorset_transform::Transform;
 use mirrorset_transform::glam::{Quat, Vec3};
 
-use crate::rig::{Link, Part, Rig, Velocity};
+use crate::rig::{Has, Link, Part, Rig, Spin, Velocity, at};
 
 fn refusal(template: Template<RapierHost>) -> String {
     let mut world = World::new();
@@ -28,6 +28,9 @@ fn refusals_name_their_cause() {
         body().set(LinearVelocity, Vec3::NAN),
         body().set(Placement, Transform::IDENTITY.with_rotation(Quat::from_array([0.0; 4])).pose()),
         collider().set(Density, -1.0),
+        collider().set(Mass, f32::NAN),
+        body().set(Mass, 1.0),
+        collider().set(Enabled, false),
         shaped(Shape::Ball { radius: 0.0 }),
         shaped(Shape::ConvexHull { points: [].into() }),
         shaped(Shape::ConvexHull { points: [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::X + Vec3::Y].into() }),
@@ -94,4 +97,63 @@ fn body_that_diverges_is_reported_and_made_anew() {
     rig.run(1);
     assert!(rig.position(cube).y < before.y);
     assert_eq!(rig.view.host().physics().bodies.len(), 1);
+}
+
+#[test]
+fn no_extreme_value_panics_or_reaches_the_world() {
+    type Write = fn(&mut Rig, Entity, Entity, f32);
+    fn corners(size: f32) -> [Vec3; 4] {
+        [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z].map(|corner| corner * size)
+    }
+    let writes: [Write; _] = [
+        |rig, cube, _, x| rig.teleport(cube, x, x, 0.0),
+        |rig, cube, _, x| _ = rig.world.insert(cube, (Velocity(Vec3::splat(x)), Spin(Vec3::splat(x)))),
+        |rig, cube, _, x| rig.set(cube, Force, Vec3::splat(x)),
+        |rig, cube, _, x| rig.set(cube, Torque, Vec3::splat(x)),
+        |rig, cube, _, x| rig.set(cube, GravityScale, x),
+        |rig, cube, _, x| rig.set(cube, LinearDamping, x),
+        |rig, cube, _, x| rig.set(cube, Density, x),
+        |rig, cube, _, x| rig.set(cube, Mass, x),
+        |rig, cube, _, x| rig.set(cube, Friction, x),
+        |rig, cube, _, x| rig.set(cube, Restitution, x),
+        |rig, cube, _, x| rig.set(cube, Offset, at(x, 0.0, 0.0)),
+        |rig, cube, _, radius| rig.set(cube, Geometry, Shape::Ball { radius }),
+        |rig, cube, _, x| rig.set(cube, Geometry, Shape::Cuboid { half_extents: Vec3::splat(x) }),
+        |rig, cube, _, x| rig.set(cube, Geometry, Shape::Cylinder { half_height: x, radius: x }),
+        |rig, cube, _, x| rig.set(cube, Geometry, Shape::ConvexHull { points: corners(x).into() }),
+        |rig, cube, _, x| {
+            let triangles = [[0, 1, 2], [0, 2, 3], [1, 1, 1]].into();
+            rig.set(cube, Geometry, Shape::Mesh { vertices: corners(x).into(), triangles });
+            rig.set(cube, Mass, 1.0);
+        },
+        |rig, cube, _, x| {
+            rig.set(cube, Motion, BodyType::Kinematic);
+            rig.set(cube, Target, at(x, 0.0, 0.0));
+        },
+        |rig, _, joint, x| rig.set(joint, FirstAnchor, at(x, 0.0, 0.0)),
+        |rig, _, joint, x| rig.set(joint, Limits, [x, x]),
+        |rig, _, joint, x| rig.set(joint, Motor, Drive::Speed { speed: x, max_force: x }),
+        |rig, _, joint, x| rig.set(joint, Motor, Drive::Position { position: x, stiffness: x, damping: x }),
+    ];
+    let mut failures = Vec::new();
+    for (number, write) in writes.into_iter().enumerate() {
+        for value in [0.0, 1e-40, 1e-20, 1e9, 1e18, 1e20, f32::MAX, f32::MIN, f32::INFINITY] {
+            let outcome = std::panic::catch_unwind(|| {
+                let mut rig = Rig::new();
+                let (_, cube, other) = (rig.floor(), rig.cube(0.0, 0.5, 0.0), rig.cube(0.0, 1.5, 0.0));
+                let joint =
+                    rig.world.spawn((Link(cube, other), Has::<Constraint>(JointType::Slider { axis: Vec3::Y })));
+                rig.run(1);
+                write(&mut rig, cube, joint, value);
+                for _ in 0..4 {
+                    let _refused = rig.view.push(&rig.world);
+                    rig.view.host_mut().step();
+                    let _diverged = rig.view.pull(&mut rig.world);
+                }
+                assert!(rig.world.get::<Transform>(other).is_none_or(|other| other.translation.is_finite()));
+            });
+            failures.extend(outcome.is_err().then_some((number, value)));
+        }
+    }
+    assert_eq!(failures, []);
 }

@@ -70,12 +70,13 @@ impl Rig {
             }
         };
         let collider =
-            template!(Collider: Geometry, Offset, Density, Friction, Restitution, Sensor, Layers, CollidesWith);
+            template!(Collider: Geometry, Offset, Density, Mass, Friction, Restitution, Sensor, Layers, CollidesWith);
         let body = template!(Body: Target, Force, Torque, GravityScale, LinearDamping, AngularDamping,
-            LockedTranslation, LockedRotation, Ccd)
+            LockedTranslation, LockedRotation, Ccd, CanSleep, Enabled)
         .sync_transform(Placement)
         .sync(LinearVelocity, |velocity: &Velocity| velocity.0, |velocity, new| velocity.0 = new)
         .sync(AngularVelocity, |spin: &Spin| spin.0, |spin, new| spin.0 = new)
+        .sync(Asleep, |asleep: &Has<Asleep>| asleep.0, |asleep, new| asleep.0 = new)
         .on(CollisionStarted, hear(Heard::Started))
         .on(CollisionEnded, hear(Heard::Ended))
         .child(collider.clone())
