@@ -172,6 +172,17 @@ impl<'s> Lease<'s> {
         reader.try_read(world)
     }
 
+    /// The whole world, for reading.
+    ///
+    /// # Errors
+    ///
+    /// [`WorldError::AlreadyBorrowed`] if anything is borrowed for writing.
+    pub fn world(&self) -> Result<&World, WorldError> {
+        let world = self.shared.world;
+        self.claim(|visit| world.sources().for_each(|(source, _)| visit(Access::new(source, AccessMode::Read))))?;
+        Ok(world)
+    }
+
     /// The world, for a call that touches the values of `source` and no others.
     fn reading(&self, source: Source) -> Result<&World, WorldError> {
         self.claim(|visit| visit(Access::new(source, AccessMode::Read)))?;

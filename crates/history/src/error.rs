@@ -31,6 +31,9 @@ pub enum HistoryError {
     /// There is nothing to commit or cancel.
     #[error("no transaction is open: none was begun, or a restore of the world ended it")]
     NoTransaction,
+    /// [`Undo::in_resource`](crate::Undo::in_resource) found none.
+    #[error("the world has no `Undo` resource; insert one")]
+    NoUndo,
     /// The world's ids could not be rewound or kept.
     #[error(transparent)]
     Rewind(#[from] RewindError),

@@ -2,6 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use mirrorset_ecs::rewind::{IdKeeper, Timeline};
 use mirrorset_ecs::{ChangeKind, Entity, Registry, Source, SourceKind, SourceReader, World};
@@ -172,6 +173,22 @@ impl Undo {
             Err(_) => self.cancel(world)?,
         }
         outcome
+    }
+
+    /// Lends `work` the history that the world holds as a resource, and the world. That is how a view's handler, which has
+    /// only the world, makes or undoes a step. The registry must leave the resource out.
+    ///
+    /// # Errors
+    ///
+    /// What `work` returns, or [`HistoryError::NoUndo`].
+    pub fn in_resource<T, E: From<HistoryError>>(
+        world: &mut World,
+        work: impl FnOnce(&mut Self, &mut World) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut undo = world.remove_resource::<Self>().ok_or(HistoryError::NoUndo)?;
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut undo, world)));
+        world.insert_resource(undo);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// Takes back the latest step, and gives its label. `None` if there is no step.

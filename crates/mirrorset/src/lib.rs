@@ -16,7 +16,7 @@
 //! # Ok::<(), ViewError>(())
 //! ```
 //!
-//! Most programs need only the [`prelude`]. [`ecs`] and [`reconcile`] are always there.
+//! Most programs need only the [`prelude`]. [`ecs`], [`live`] and [`reconcile`] are always there.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -49,6 +49,7 @@ macro_rules! module {
 }
 
 module!(ecs = mirrorset_ecs);
+module!(live = mirrorset_live);
 module!(reconcile = mirrorset_reconcile);
 #[cfg(feature = "transform")]
 module!(transform = mirrorset_transform);

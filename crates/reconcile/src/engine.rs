@@ -8,6 +8,7 @@ use crate::bind::Bindings;
 use crate::commit::{Commit, has_refused_work};
 use crate::graph::Graph;
 use crate::host::Host;
+use crate::plan::RuleId;
 use crate::pull::Inbox;
 use crate::select::{Frame, Selection};
 use crate::sender::Sender;
@@ -41,6 +42,7 @@ impl<H: Host> Engine<H> {
 
     #[inline]
     pub(crate) fn push(&mut self, world: &World, sender: &mut Sender<H>) {
+        self.graph.refresh(world);
         self.pushes += 1;
         let has_rewound = self.inbox.restores.has_rewound(world);
         if has_rewound && self.inbox.restores.show(world, sender) {
@@ -52,6 +54,17 @@ impl<H: Host> Engine<H> {
         if self.has_work {
             self.apply_and_commit(world, sender);
         }
+    }
+
+    /// Forgets a rule, whose nodes the next push destroys.
+    pub(crate) fn remove_rule(&mut self, rule: RuleId) {
+        let plans: Vec<_> = self.tree.order.iter().copied().filter(|&plan| self.tree[plan].plan.rule == rule).collect();
+        self.selection.remove_rule(&mut self.tree, rule, &plans);
+        self.bindings.remove_plans(&plans);
+        self.inbox.remove_rule(rule, &plans);
+        self.graph.remove_rule(rule);
+        self.tree.abandon(&plans);
+        self.has_work = true;
     }
 
     /// Destroys every node.
@@ -79,12 +92,14 @@ impl<H: Host> Engine<H> {
     /// Each step clears its work only when it is done, so after a panic in the user's code the next push carries on.
     fn apply_changes(&mut self, world: &World, sender: &mut Sender<H>) {
         let Self { tree, graph, selection, bindings, commit, inbox, .. } = self;
-        graph.update_counts(world, &mut sender.causes);
         selection.update(&mut Frame { world, tree, graph, log: &mut sender.log, now: self.pushes });
 
         let is_reshaped = commit.is_needed(tree);
         if is_reshaped {
             commit.create_nodes(tree, &selection.shapes.kinds, sender);
+        }
+        inbox.hooks.observe(tree);
+        if is_reshaped {
             bindings.forget_retired(tree);
         }
         bindings.update(world, tree, graph, sender);

@@ -7,7 +7,7 @@
 #![forbid(unsafe_code)]
 
 // In layers: a module imports only from those above it.
-mod collections;
+use mirrorset_live::collections;
 mod text;
 
 mod host;
@@ -34,15 +34,17 @@ pub mod mock;
 pub mod remote;
 pub mod testing;
 
-pub use api::{Rule, Template, TotalOrder, View};
+pub use api::{Appearance, Explanation, PropertyOrigin, Reason, Rule, RuleHandle, Template, View};
 #[cfg(feature = "transform")]
 pub use bind::TransformPart;
 pub use bind::{Conflict, IntoVerdict, NodeRef, Verdict};
-pub use graph::{Count, Exiting, Input, Item, Link, Res, Via};
+pub use graph::{Exiting, Item, LocalState, Owner};
 pub use host::{
     Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, IntoValue, Listen, NodeId,
     NodeMap, NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
 };
+#[doc(inline)]
+pub use mirrorset_live::{Count, Input, Link, Res, TotalOrder, Via};
 pub use outcome::{Activity, CloseError, Fault, Problem, ViewError};
 pub use pull::{Context, Lost};
 pub use select::Exit;

@@ -7,6 +7,7 @@ use std::ops::AddAssign;
 use std::sync::Arc;
 
 use mirrorset_ecs::{Entity, Rejected, WorldError};
+use mirrorset_live::LiveError;
 
 use crate::collections::OrderedSet;
 use crate::host::HostError;
@@ -104,6 +105,16 @@ pub enum Problem {
     TwoOrders,
     /// This query term or input is read as if it were a component or resource, which no world can have.
     NotData(String),
+    /// A derived value or a live list cannot be followed.
+    Live(LiveError),
+    /// State of this type is read or changed where no node has it.
+    NoState(String),
+    /// [`Template::subrows`](crate::Template::subrows) is not among the fixed nodes of a live list's row.
+    StraySubrows,
+    /// A [recursive](crate::Template::recursive) template would never end. What is above this node is shown.
+    EndlessRecursion,
+    /// A handler's [edit](crate::Context::edit) returned this error.
+    Edit(Arc<dyn Error + Send + Sync>),
 }
 
 impl From<Problem> for Fault {
@@ -165,7 +176,7 @@ impl fmt::Display for Problem {
             Self::RepeatedName(name) => write!(
                 f,
                 "{name:?} could be mounted many times: a container belongs in a `Rule::once`, and neither a \
-                 container nor a slot in a keyed list"
+                 container nor a slot in a list, a recursive template or a kept branch"
             ),
             Self::ContainerCycle(name) => write!(f, "the container {name:?} is inside itself"),
             Self::RelationCycle => f.write_str("its relations put it inside itself; it is not shown until one changes"),
@@ -174,6 +185,17 @@ impl fmt::Display for Problem {
                 "`{marker}` is read as a component or resource, but is an input itself; name it as the input of a call \
                  such as `bind_query`, without `&`"
             ),
+            Self::Live(error) => error.fmt(f),
+            Self::NoState(state) => write!(
+                f,
+                "no node here has `{state}`; declare local state with `Template::local` on this node or one around it, \
+                 and read what a list gives in or around its `Template::each`"
+            ),
+            Self::StraySubrows => f.write_str("`subrows` belongs in a row of `Template::each`, and not in a branch"),
+            Self::EndlessRecursion => f.write_str(
+                "a recursive template would never end; it must name itself inside a branch or list that stops",
+            ),
+            Self::Edit(error) => write!(f, "a handler's edit failed: {error}"),
             Self::TwoOrders => f.write_str("a nested rule takes its order from the relation; drop the sort or window"),
         }
     }

@@ -29,8 +29,9 @@ impl Call<'_> {
 pub(crate) struct Sender<H> {
     pub(crate) host: H,
     pub(crate) log: Log,
-    /// Kept only for a host that wants causes.
+    /// Kept only if the host or the program wants them.
     pub(crate) causes: Option<Box<dyn Causes>>,
+    host_wants_causes: bool,
     /// The last push that was begun.
     pub(crate) push: PushId,
     is_open: bool,
@@ -46,6 +47,7 @@ impl<H: Host> Sender<H> {
         Self {
             host,
             log: Log::default(),
+            host_wants_causes: causes.is_some(),
             causes,
             push: PushId::default(),
             is_open: false,
@@ -69,7 +71,7 @@ impl<H: Host> Sender<H> {
         false
     }
 
-    /// Makes calls until one fails, for a host that wants no causes. `make` counts those that work. If not all do,
+    /// Makes calls until one fails, where no causes are kept. `make` counts those that work. If not all do,
     /// returns how many did, and the error unless the host panicked.
     #[inline(always)]
     pub(crate) fn send_run(
@@ -122,9 +124,11 @@ impl<H: Host> Sender<H> {
     #[inline(never)]
     fn prepare(&mut self, tree: &Tree, at: Position, binding: Option<DependentId>) -> bool {
         self.open();
-        if let (Some(causes), None) = (&self.causes, &self.panic) {
-            let cause = causes.explain(tree, at.instance, binding);
-            self.contain(|host| host.explain(&cause));
+        if let (Some(causes), None) = (&mut self.causes, &self.panic) {
+            let cause = causes.explain(tree, at, binding, self.push);
+            if self.host_wants_causes {
+                self.contain(|host| host.explain(&cause));
+            }
         }
         self.panic.is_none()
     }

@@ -2,21 +2,7 @@
 
 use std::fmt::{Debug, Write};
 
-/// A type's name without its module paths.
-pub(crate) fn short_type_name(full: &str) -> String {
-    let (mut short, mut path_start) = (String::new(), 0);
-    for c in full.chars() {
-        if c == ':' {
-            short.truncate(path_start);
-        } else {
-            short.push(c);
-            if c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_' {
-                path_start = short.len();
-            }
-        }
-    }
-    short
-}
+pub(crate) use mirrorset_live::text::short_type_name;
 
 /// Escapes whatever could start a new line, or hide part of this one.
 pub(crate) fn one_line(text: &str) -> String {

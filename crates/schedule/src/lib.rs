@@ -59,8 +59,8 @@ pub use events::{Events, SendEvent};
 pub use extract::{Disconnected, FrameReceiver, FrameSender, Pacing, Pipeline, frame_channel};
 pub use parallel::ParallelQuery;
 pub use param::{
-    ChangedEntities, Changes, Diffs, EventReader, EventWriter, HierarchyOf, Keyed, Local, Param, Resource,
-    ResourceChanged, ResourceMut, Timers, Turns,
+    ChangedEntities, Changes, DerivedValues, Diffs, EventReader, EventWriter, HierarchyOf, Keyed, Local, Param,
+    Resource, ResourceChanged, ResourceMut, Timers, Turns,
 };
 #[doc(hidden)]
 pub use param::{ParamBundle, ParamItem};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use mirrorset_ecs::{CommandError, WorldError};
+use mirrorset_live::LiveError;
 
 use crate::panic::catch;
 
@@ -29,6 +30,9 @@ pub enum SystemError {
     /// A [state](crate::State) changed this many times in a row. The changes that were still queued were dropped.
     #[error("it changed {0} times in a row; do its entry and exit systems keep changing it?")]
     EndlessTransitions(usize),
+    /// It did not run, because a derived value that it reads was refused.
+    #[error(transparent)]
+    Live(LiveError),
 }
 
 impl SystemError {

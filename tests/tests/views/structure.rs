@@ -131,7 +131,7 @@ fn contradictory_rules_are_refused_by_name() {
     assert_snapshot!(errors.join("\n"), @r#"
     rule "once": the container or slot "a" is declared twice; rename one
     rule "once": the container "b" is inside itself
-    rule "rows": "c" could be mounted many times: a container belongs in a `Rule::once`, and neither a container nor a slot in a keyed list
+    rule "rows": "c" could be mounted many times: a container belongs in a `Rule::once`, and neither a container nor a slot in a list, a recursive template or a kept branch
     rule "rows": the container or slot "ChildOf" is declared twice; rename one
     rule "rows": a nested rule takes its order from the relation; drop the sort or window
     no template declares the container "b"; add one with `Template::container`

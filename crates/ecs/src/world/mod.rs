@@ -7,6 +7,7 @@ mod queries;
 mod relations;
 mod resources;
 
+use std::any::Any;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -46,6 +47,8 @@ pub struct World {
     pub(crate) census: Census,
     /// Entities that a despawn has yet to finish with. Empty between calls.
     doomed: Vec<Entity>,
+    /// Where `mirrorset-live` finds this world's derived values. They are not state, so they are in no column.
+    derived: Option<Box<dyn Any + Send + Sync>>,
 }
 
 impl World {
@@ -60,6 +63,7 @@ impl World {
             relations: Vec::new(),
             census: Census::default(),
             doomed: Vec::new(),
+            derived: None,
         }
     }
 
@@ -94,6 +98,23 @@ impl World {
     /// with the number of values that it holds now.
     pub fn sources(&self) -> impl Iterator<Item = (Source, usize)> {
         self.store.table.columns.iter().map(|column| (column.source, column.rows.owners().len()))
+    }
+
+    /// Whether an entity has a component, or a parent in a relation, whose type is not known until run time.
+    #[doc(hidden)]
+    pub fn has_value(&self, entity: Entity, source: Source) -> bool {
+        self.store.table.get(source).is_some_and(|column| column.rows.find(entity).is_some())
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn derived_registry(&self) -> Option<&(dyn Any + Send + Sync)> {
+        self.derived.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn derived_registry_mut(&mut self) -> &mut Option<Box<dyn Any + Send + Sync>> {
+        &mut self.derived
     }
 
     #[inline]

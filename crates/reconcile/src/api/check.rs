@@ -3,122 +3,152 @@
 use std::any::{TypeId, type_name};
 
 use mirrorset_ecs::{Has, Or, Parent, With, Without};
+use mirrorset_live::{Count, Derived, In, Is, ListExtent, ListRow, Res, RowPosition, Via};
 
-use super::template::{Child, Kind, Place};
+use super::names::Declared;
+use super::template::{Child, Kind, ListChild, Place};
 use super::{Rule, Template};
-use crate::graph::{Count, Dependencies, Exiting, Item, Need, Res, Via};
+use crate::graph::{Dependencies, Exiting, Item, LocalState, Need, Owner, sources_of};
 use crate::host::Host;
-use crate::outcome::{Fault, Problem};
-use crate::select::SlotKey;
+use crate::outcome::Problem;
 use crate::text::short_type_name;
 
-/// The slots and containers that one template declares, or all a view's.
+/// What a rule that has passed declares, and needs of the compiler.
 #[derive(Default)]
-pub(super) struct Declared {
-    slots: Vec<SlotKey>,
-    /// Each with the containers that it cannot be shown without.
-    containers: Vec<(&'static str, Vec<&'static str>)>,
+pub(super) struct Checked {
+    pub(super) declared: Declared,
+    pub(super) reads_positions: bool,
 }
 
-impl Declared {
-    fn by<H: Host>(rule: &Rule<H>) -> Result<Self, Problem> {
-        let mut declared = Self::default();
-        declared.visit(&rule.template, rule.criteria.container.as_slice(), false)?;
-        match declared.containers.first() {
-            Some((name, _)) if rule.criteria.filter.is_some() => Err(Problem::RepeatedName((*name).to_owned())),
-            _ => Ok(declared),
-        }
-    }
-
-    fn visit<H: Host>(
-        &mut self,
-        template: &Template<H>,
-        inside: &[&'static str],
-        in_list: bool,
-    ) -> Result<(), Problem> {
-        template.children.iter().try_for_each(|child| match **child {
-            Child::Node(ref template) => self.visit(template, inside, in_list),
-            Child::Owned { place, ref template, .. } => match place {
-                Place::Branch => self.visit(template, inside, in_list),
-                Place::List(_) => self.visit(template, inside, true),
-                Place::Portal(container) => self.visit(template, &[inside, &[container]].concat(), in_list),
-            },
-            Child::Slot(key) if in_list => Err(Problem::RepeatedName(slot_name(key))),
-            Child::Slot(key) if self.slots.contains(&key) => Err(Problem::DuplicateName(slot_name(key))),
-            Child::Container { name, .. } if in_list => Err(Problem::RepeatedName(name.to_owned())),
-            Child::Slot(key) => {
-                self.slots.push(key);
-                Ok(())
-            }
-            Child::Container { name, .. } => {
-                self.containers.push((name, inside.to_vec()));
-                Ok(())
-            }
-        })
-    }
-}
-
-fn slot_name(key: SlotKey) -> String {
-    if key.name.is_empty() { short_type_name(key.relation.type_name()) } else { key.name.to_owned() }
-}
-
-/// What the inputs at one place in a rule can draw on.
-#[derive(Clone)]
-struct Supply {
+/// What is around one place in a rule.
+#[derive(Clone, Default)]
+struct Surroundings {
     has_entity: bool,
-    /// The item types of the lists around it.
+    /// The item types of the keyed lists, and the types of the state.
     items: Vec<TypeId>,
+    states: Vec<TypeId>,
+    /// The containers that it cannot be shown without.
+    containers: Vec<&'static str>,
+    /// It is in a list, in a recursive template or in a kept branch, so nothing from elsewhere can stand in it.
+    is_closed: bool,
+    /// It is among the fixed nodes of a live list's row.
+    is_row: bool,
+    /// The templates of the branches and lists, each with whether it has an entity.
+    open: Vec<(*const (), bool)>,
 }
 
-impl Supply {
-    fn check_rule<H: Host>(rule: &Rule<H>) -> Result<(), Problem> {
-        let supply = |has_entity| Self { has_entity, items: Vec::new() };
-        let criteria = &rule.criteria;
-        criteria.window.iter().try_for_each(|(_, dependencies)| supply(false).check_structure(dependencies))?;
-        let supply = supply(criteria.filter.is_some());
-        supply.check_structure(&criteria.dependencies)?;
-        supply.check_template(&rule.template)
+pub(super) fn check<H: Host>(rule: &Rule<H>) -> Result<Checked, Problem> {
+    let (criteria, mut checked) = (&rule.criteria, Checked::default());
+    if criteria.nesting.is_some() && criteria.is_sorted() {
+        return Err(Problem::TwoOrders);
     }
+    criteria
+        .order
+        .iter()
+        .try_for_each(|list| checked.structure(list.owner_dependencies(), &Surroundings::default()))?;
+    let containers = Vec::from_iter(criteria.container);
+    let around = Surroundings { has_entity: criteria.filter.is_some(), containers, ..Surroundings::default() };
+    checked.structure(&criteria.dependencies, &around)?;
+    checked.plan(&rule.template, around)?;
+    match checked.declared.first_container() {
+        Some(name) if criteria.filter.is_some() => Err(Problem::RepeatedName(name.to_owned())),
+        _ => Ok(checked),
+    }
+}
 
-    fn check_template<H: Host>(&self, template: &Template<H>) -> Result<(), Problem> {
-        if let Kind::Bound(shape) = &*template.kind {
-            self.check_structure(&shape.dependencies)?;
+impl Checked {
+    /// A template that has a plan of its own.
+    fn plan<H: Host>(&mut self, template: &Template<H>, mut around: Surroundings) -> Result<(), Problem> {
+        let visit = (std::ptr::from_ref(template).cast(), around.has_entity);
+        if around.open.contains(&visit) {
+            return Ok(());
         }
-        template.bindings.iter().try_for_each(|binding| self.check(&binding.dependencies))?;
-        template.children.iter().try_for_each(|child| match &**child {
-            Child::Node(template) => self.check_template(template),
-            Child::Owned { shape, place, template } => {
-                self.check_structure(&shape.dependencies)?;
-                let mut inside = self.clone();
-                if let Place::List(item) = *place {
-                    inside.items.push(item);
+        around.open.push(visit);
+        around.states.extend(has_list(template).then(TypeId::of::<ListExtent>));
+        self.node(template, around)
+    }
+
+    fn node<H: Host>(&mut self, template: &Template<H>, mut around: Surroundings) -> Result<(), Problem> {
+        around.is_closed |= matches!(*template.kind, Kind::Itself(_));
+        let template = template.resolved().ok_or(Problem::EndlessRecursion)?;
+        around.states.extend(template.locals.iter().map(|&(id, _)| id));
+        if let Kind::Bound(shape) = &*template.kind {
+            self.structure(&shape.dependencies, &around)?;
+        }
+        template.bindings.iter().try_for_each(|binding| self.inputs(&binding.dependencies, &around))?;
+        template.children.iter().try_for_each(|child| self.child(child, around.clone()))
+    }
+
+    fn child<H: Host>(&mut self, child: &Child<H>, mut around: Surroundings) -> Result<(), Problem> {
+        match *child {
+            Child::Node(ref template) => self.node(template, around),
+            Child::Owned { ref shape, place, ref template } => {
+                self.structure(&shape.dependencies, &around)?;
+                match place {
+                    Place::Branch | Place::Kept => {}
+                    Place::List(item) => around.items.push(item),
+                    Place::Portal(container) => around.containers.push(container),
                 }
-                inside.check_template(template)
+                around.is_closed |= matches!(place, Place::Kept | Place::List(_));
+                self.plan(template, Surroundings { is_row: false, ..around })
             }
-            Child::Slot(_) | Child::Container { .. } => Ok(()),
-        })
+            Child::List(ref list) => self.list(list, around),
+            Child::Subrows if around.is_row => Ok(()),
+            Child::Subrows => Err(Problem::StraySubrows),
+            Child::Slot(key) => self.declared.add_slot(key, around.is_closed),
+            Child::Container { name, .. } => self.declared.add_container(name, around.containers, around.is_closed),
+        }
     }
 
-    fn check_structure(&self, dependencies: &Dependencies) -> Result<(), Problem> {
-        if dependencies.exit { Err(Problem::StructureInExit) } else { self.check(dependencies) }
+    fn list<H: Host>(&mut self, child: &ListChild<H>, mut around: Surroundings) -> Result<(), Problem> {
+        let ListChild { list, entities, headers, .. } = child;
+        list.check().map_err(Problem::Live)?;
+        self.structure(list.owner_dependencies(), &around)?;
+        let mut query = Dependencies::default();
+        list.query().into_iter().for_each(|filter| query.add_filter(filter));
+        let of_entity = Surroundings { has_entity: true, ..Surroundings::default() };
+        list.row_dependencies().iter().chain([&query]).try_for_each(|step| self.structure(step, &of_entity))?;
+
+        around.states.extend([TypeId::of::<ListRow>(), TypeId::of::<RowPosition>()]);
+        let mut around = Surroundings { is_closed: true, is_row: true, has_entity: true, ..around };
+        // A nested member stands in its header, so it can read the group too.
+        around.states.extend(list.header_type().filter(|_| list.is_nested()));
+        entities.iter().try_for_each(|row| self.plan(row, around.clone()))?;
+        around.states.extend(list.header_type());
+        headers.iter().try_for_each(|header| self.plan(header, Surroundings { has_entity: false, ..around.clone() }))
     }
 
-    fn check(&self, dependencies: &Dependencies) -> Result<(), Problem> {
-        let counted = dependencies.counts.iter().flat_map(|filter| (filter.access)()).map(|access| access.source);
-        let sources = dependencies.sources.iter().map(|&(source, ..)| source).chain(counted);
-        if let Some(marker) = sources.map(|source| source.type_name()).find(|it| is_marker(it)) {
+    fn structure(&mut self, dependencies: &Dependencies, around: &Surroundings) -> Result<(), Problem> {
+        if dependencies.exit { Err(Problem::StructureInExit) } else { self.inputs(dependencies, around) }
+    }
+
+    fn inputs(&mut self, dependencies: &Dependencies, around: &Surroundings) -> Result<(), Problem> {
+        dependencies.check_derived().map_err(Problem::Live)?;
+        if let Some(marker) = sources_of(dependencies).map(|source| source.type_name()).find(|it| is_marker(it)) {
             return Err(Problem::NotData(short_type_name(marker)));
         }
+        let is_position = |need: &Need| matches!(*need, Need::State(id, _) if id == TypeId::of::<RowPosition>());
+        self.reads_positions |= dependencies.needs.iter().chain(&dependencies.wishes).any(is_position);
         dependencies.needs.iter().try_for_each(|&need| match need {
-            Need::Entity(input) if !self.has_entity => Err(Problem::NoEntity(short_type_name(input))),
-            Need::Item(item, name) if !self.items.contains(&item) => Err(Problem::NoList(short_type_name(name))),
+            Need::Entity(input) if !around.has_entity => Err(Problem::NoEntity(short_type_name(input))),
+            Need::Item(item, name) if !around.items.contains(&item) => Err(Problem::NoList(short_type_name(name))),
+            Need::State(id, name) if !around.states.contains(&id) => Err(Problem::NoState(short_type_name(name))),
             _ => Ok(()),
         })
     }
 }
 
-/// Whether a type is one of our terms or inputs, of which no program can make a value, or starts with one. Only its name
-/// can tell, since any type may be a component.
+/// Whether a live list is among a template's fixed nodes.
+fn has_list<H: Host>(template: &Template<H>) -> bool {
+    let is_or_has_list = |child: &Child<H>| match child {
+        Child::Node(node) => has_list(node),
+        other => matches!(other, Child::List(_)),
+    };
+    template.resolved().is_some_and(|template| template.children.iter().any(|child| is_or_has_list(child)))
+}
+
+/// Whether a type is one of our terms or inputs, which no program stores, or starts with one. Only its name can tell,
+/// since any type may be a component.
 fn is_marker(name: &str) -> bool {
     let markers = [
         type_name::<Has<()>>(),
@@ -131,49 +161,15 @@ fn is_marker(name: &str) -> bool {
         type_name::<Count<()>>(),
         type_name::<Item<()>>(),
         type_name::<Exiting>(),
+        type_name::<Derived<Count<With<()>>>>(),
+        type_name::<In<'_, ()>>(),
+        type_name::<Is<()>>(),
+        type_name::<LocalState<'_, ()>>(),
+        type_name::<Owner<()>>(),
+        type_name::<ListRow>(),
+        type_name::<ListExtent>(),
     ];
     let path = |name: &'_ str| name.bytes().position(|byte| b"<,)".contains(&byte)).unwrap_or(name.len());
     let name = &name[name.bytes().take_while(|byte| b"(&".contains(byte)).count()..];
     markers.iter().any(|marker| marker[..path(marker)] == name[..path(name)])
-}
-
-impl Declared {
-    /// Takes in what a rule declares, unless the rule is refused.
-    pub(super) fn admit<H: Host>(&mut self, rule: &Rule<H>) -> Result<(), Fault> {
-        self.try_admit(rule).map_err(|problem| Fault { rule: Some(rule.name.clone()), ..problem.into() })
-    }
-
-    /// A slot may be declared by a later rule, so its name is known to be wrong only at a push.
-    pub(super) fn unknown_slot<H: Host>(&self, rule: &Rule<H>) -> Option<Fault> {
-        let key =
-            rule.criteria.nesting.map(|it| it.key).filter(|key| !key.name.is_empty() && !self.slots.contains(key))?;
-        Some(Fault { rule: Some(rule.name.clone()), ..Problem::UnknownSlot(slot_name(key)).into() })
-    }
-
-    fn try_admit<H: Host>(&mut self, rule: &Rule<H>) -> Result<(), Problem> {
-        if rule.criteria.nesting.is_some() && rule.criteria.is_sorted() {
-            return Err(Problem::TwoOrders);
-        }
-        Supply::check_rule(rule)?;
-        let (new, mut all) = (Self::by(rule)?, self.containers.clone());
-        for (name, inside) in new.containers {
-            if all.iter().any(|&(other, _)| other == name) {
-                return Err(Problem::DuplicateName(name.to_owned()));
-            }
-            if leads_to(&inside, name, &all) {
-                return Err(Problem::ContainerCycle(name.to_owned()));
-            }
-            all.push((name, inside));
-        }
-        self.containers = all;
-        self.slots.extend(new.slots);
-        Ok(())
-    }
-}
-
-/// Whether any of `containers` is `target` or needs it. `needs` has no cycle.
-fn leads_to(containers: &[&str], target: &str, needs: &[(&str, Vec<&str>)]) -> bool {
-    containers.iter().any(|&container| {
-        container == target || needs.iter().any(|(name, outer)| *name == container && leads_to(outer, target, needs))
-    })
 }

@@ -1,15 +1,20 @@
 //! Turns a rule's template into plans, and subscribes its bindings and shapes.
 
+use std::any::TypeId;
+use std::rc::Rc;
+
 use mirrorset_ecs::World;
+use mirrorset_live::{ListExtent, ListRow, RowPosition};
 
 use super::containers::Containers;
-use super::template::{Child, Kind, Place};
+use super::template::{Child, Kind, ListChild, Place};
 use super::{Rule, Template};
 use crate::engine::Engine;
-use crate::graph::{Dependencies, DependentId, Domain, Notice, Reach, Topic};
+use crate::graph::{Dependencies, DependentId, Domain, Notice, Reach};
 use crate::host::{ChildOrder, Host};
 use crate::plan::{self, Part, PartPlan, Plan, PlanId, Role, RuleId, SiteKind, SiteRef};
-use crate::select::{Criteria, Members, ShapeRecipe, SlotKey, Subject};
+use crate::pull::Moment;
+use crate::select::{Criteria, ListLayout, Members, RowLayout, ShapeRecipe, SlotKey, Subject};
 use crate::text::kind_in_errors;
 
 struct Compiler<'a, H: Host> {
@@ -22,40 +27,43 @@ struct Compiler<'a, H: Host> {
     root: PlanId,
     home: SiteRef,
     slots: Vec<SlotKey>,
+    /// The templates whose plans are being compiled, outermost first. A recursive one comes to itself again.
+    open: Vec<OpenPlan<H>>,
+    reads_positions: bool,
 }
 
-/// The rule must have passed its checks.
+struct OpenPlan<H: Host> {
+    template: *const Template<H>,
+    plan: PlanId,
+    row: Option<RowLayout>,
+}
+
+/// The rule must have passed its checks, which find whether it `reads_positions`.
 pub(super) fn compile<H: Host>(
-    engine: &mut Engine<H>,
-    containers: &mut Containers,
-    world: &mut World,
-    rule: &Rule<H>,
+    (engine, containers, world): (&mut Engine<H>, &mut Containers, &mut World),
+    (id, rule): (RuleId, &Rule<H>),
     order: ChildOrder,
+    reads_positions: bool,
 ) {
-    let (id, criteria) = (RuleId(engine.selection.rules.len()), &rule.criteria);
+    let criteria = &rule.criteria;
     let has_entity = criteria.filter.is_some();
     let is_plain = criteria.container.is_none() && criteria.nesting.is_none() && !criteria.is_sorted();
     let is_unlinked = has_entity && is_plain && order == ChildOrder::Unordered;
     let root = engine.tree.add_plan(Plan { is_unlinked, ..Plan::new(id, rule.name.clone(), has_entity) });
-    let home = containers.add_group(&mut engine.tree, criteria.container, criteria.is_sorted());
+    let home = containers.add_group(&mut engine.tree, id, criteria.container, criteria.is_sorted());
 
-    let mut compiler = Compiler { engine, containers, world, criteria, rule: id, root, home, slots: Vec::new() };
+    let (slots, open) = Default::default();
+    let mut compiler =
+        Compiler { engine, containers, world, criteria, rule: id, root, home, slots, open, reads_positions };
     compiler.add_node(root, None, &rule.template);
     compiler.add_nesting();
-    compiler.add_members();
-    engine.inbox.loss_policies.push(rule.loss_policy.clone());
+    let members = Members::new(criteria.clone(), (root, home), (world, &mut engine.graph, id));
+    engine.selection.rules.insert(id, members);
+    engine.inbox.loss_policies.insert(id, rule.loss_policy.clone());
     engine.has_work = true;
 }
 
 impl<H: Host> Compiler<'_, H> {
-    fn add_members(&mut self) {
-        let criteria = self.criteria;
-        let window = criteria.window.as_ref().map(|(_, dependencies)| self.watch(dependencies, Domain::Single));
-        let watcher = self
-            .watch(&criteria.dependencies, if criteria.filter.is_some() { Domain::Entities } else { Domain::Single });
-        self.engine.selection.rules.push(Members::new(criteria.clone(), (self.root, self.home), watcher, window));
-    }
-
     fn add_nesting(&mut self) {
         let Some(nesting) = self.criteria.nesting else { return };
         if !self.slots.contains(&nesting.key) {
@@ -68,50 +76,137 @@ impl<H: Host> Compiler<'_, H> {
     }
 
     fn add_node(&mut self, plan: PlanId, parent: Option<Part>, template: &Template<H>) {
-        let fixed = match &*template.kind {
-            Kind::Fixed(kind) => Some(kind.clone()),
-            Kind::Bound(_) => None,
-        };
+        let template = template.resolved().expect("the rule has been checked");
+        let fixed = if let Kind::Fixed(kind) = &*template.kind { Some(kind.clone()) } else { None };
         let description = fixed.as_ref().map_or_else(|| "of a bound kind".to_owned(), |kind| kind_in_errors(kind));
         let layout = PartPlan { label: template.label, description: description.into(), ..PartPlan::default() };
         let Engine { tree, graph, selection, bindings, inbox, .. } = &mut *self.engine;
         let part = tree.add_part(plan, parent, layout, fixed.is_none());
-        selection.shapes.kinds.add(plan, fixed);
-        bindings.add((self.world, tree, graph), (plan, part), template.bindings.iter().map(|recipe| &**recipe));
-        inbox.add_handlers(plan, &template.handlers);
-        if let Kind::Bound(shape) = &*template.kind {
-            self.add_shape(plan, shape, Subject::Kind(part));
+        for (id, initial) in &template.locals {
+            let index = tree.add_state(plan, initial.clone(), true);
+            tree.show_state(plan, part, *id, index);
         }
-        template.children.iter().for_each(|child| self.add_child(plan, part, child));
+        selection.shapes.kinds.add(plan, fixed);
+        bindings.add((self.world, tree, graph), (plan, part), &template.bindings);
+        inbox.add_handlers(plan, &template.handlers);
+        inbox.hooks.add(plan, part, &template.hooks);
+        if let Kind::Bound(shape) = &*template.kind {
+            self.add_shape(self.engine.selection.shapes.len(), shape, (plan, part, Subject::Kind));
+        }
+        let is_anchored = template.hooks.iter().any(|hook| hook.moment == Moment::Shift);
+        template.children.iter().for_each(|child| self.add_child((plan, part), child, is_anchored));
     }
 
-    fn add_child(&mut self, plan: PlanId, parent: Part, child: &Child<H>) {
+    fn add_child(&mut self, (plan, parent): (PlanId, Part), child: &Child<H>, is_anchored: bool) {
         match *child {
             Child::Node(ref template) => self.add_node(plan, Some(parent), template),
-            Child::Owned { ref shape, place, ref template } => {
-                let tree = &mut self.engine.tree;
-                let (role, kind, group) = match place {
-                    Place::Branch => (Role::Branch, SiteKind::Owned, None),
-                    Place::List(_) => (Role::Item, SiteKind::Owned, None),
-                    Place::Portal(name) => (
-                        Role::Portal(parent),
-                        SiteKind::Portal,
-                        Some(self.containers.add_group(tree, Some(name), false)),
-                    ),
-                };
-                let site = tree.add_site(plan, kind);
-                if group.is_none() {
-                    tree.add_child(plan, parent, plan::Child::Site(site));
-                }
-                let owned = tree.add_plan(tree[plan].plan.owned(site, role));
-                self.add_shape(plan, shape, Subject::Site { index: site.index, plan: owned, group });
-                self.add_node(owned, None, template);
-            }
+            Child::Owned { ref shape, place, ref template } => self.add_owned((plan, parent), shape, place, template),
+            Child::List(ref list) => self.add_list((plan, parent), list, is_anchored),
+            Child::Subrows => self.show_subrows(plan, parent),
             Child::Slot(key) => self.add_slot(plan, parent, key),
             Child::Container { name, stacks } => {
                 self.containers.declare(&mut self.engine.tree, name, (plan, parent), stacks);
                 self.note_shows_others(plan);
             }
+        }
+    }
+
+    fn add_owned(
+        &mut self,
+        (plan, parent): (PlanId, Part),
+        shape: &ShapeRecipe<H::Kind>,
+        place: Place,
+        template: &Template<H>,
+    ) {
+        let (tree, position) = (&mut self.engine.tree, self.engine.selection.shapes.len());
+        let (role, kind, group) = match place {
+            Place::Branch | Place::Kept => (Role::Branch, SiteKind::Owned, None),
+            Place::List(_) => (Role::Item, SiteKind::Owned, None),
+            Place::Portal(name) => {
+                let group = self.containers.add_group(tree, self.rule, Some(name), false);
+                (Role::Portal(parent), SiteKind::Portal, Some(group))
+            }
+        };
+        let site = tree.add_site(plan, kind);
+        if group.is_none() {
+            tree.add_child(plan, parent, plan::Child::Site(site));
+        }
+        let new = tree[plan].plan.owned(site, role);
+        let owned = self.reenter(template, &new).map(|open| open.plan).unwrap_or_else(|| {
+            let owned = self.engine.tree.add_plan(new);
+            self.add_plan_root(OpenPlan { template, plan: owned, row: None }, template);
+            owned
+        });
+        self.add_shape(position, shape, (plan, parent, Subject::Site { index: site.index, plan: owned, group }));
+    }
+
+    fn add_list(&mut self, (plan, part): (PlanId, Part), child: &ListChild<H>, is_anchored: bool) {
+        let ListChild { list, entities, headers, start } = child;
+        let (tree, position) = (&mut self.engine.tree, self.engine.selection.shapes.len());
+        let (site, extent) =
+            (tree.add_site(plan, SiteKind::Owned), tree.add_state(plan, Rc::<ListExtent>::default(), false));
+        tree.add_child(plan, part, plan::Child::Site(site));
+        tree.show_state(plan, part, TypeId::of::<ListExtent>(), extent);
+        tree.show_state_above(plan, part, TypeId::of::<ListExtent>(), extent);
+        let has_tree_rows = list.is_nested() && list.header_type().is_none();
+        let entities = entities.as_ref().map(|row| self.add_rows(site, row, None, has_tree_rows));
+        let headers = headers.as_ref().map(|row| self.add_rows(site, row, list.header_type(), list.is_nested()));
+
+        let layout = ListLayout { plan, part, site: site.index, extent, is_anchored, entities, headers };
+        let watcher = self.watch(list.owner_dependencies(), plan.into());
+        let shape = start(list.clone(), layout, (self.world, &mut self.engine.graph, self.rule));
+        self.engine.selection.shapes.insert(position, shape, (plan, part, Subject::Rows), watcher);
+    }
+
+    /// The plan of a list's entities, or of its headers if there is a type of `group`.
+    fn add_rows(&mut self, site: SiteRef, template: &Template<H>, group: Option<TypeId>, nests: bool) -> RowLayout {
+        let new = Plan { has_entity: group.is_none(), ..self.engine.tree[site.plan].plan.owned(site, Role::Row) };
+        if let Some(layout) = self.reenter(template, &new).and_then(|open| open.row) {
+            return layout;
+        }
+        let tree = &mut self.engine.tree;
+        let plan = tree.add_plan(new);
+        let layout = RowLayout {
+            plan,
+            subrows: nests.then(|| tree.add_site(plan, SiteKind::Subrows).index),
+            facts: tree.add_state(plan, Rc::<ListRow>::default(), false),
+            position: self.reads_positions.then(|| tree.add_state(plan, Rc::<RowPosition>::default(), false)),
+            group: group.map(|_| tree.add_state(plan, Rc::new(()), false)),
+        };
+        self.add_plan_root(OpenPlan { template, plan, row: Some(layout) }, template);
+        self.show_subrows(plan, Part::ROOT);
+        let facts = Some((TypeId::of::<ListRow>(), layout.facts));
+        let position = layout.position.map(|index| (TypeId::of::<RowPosition>(), index));
+        for (id, index) in [facts, position, group.zip(layout.group)].into_iter().flatten() {
+            self.engine.tree.show_state(plan, Part::ROOT, id, index);
+        }
+        layout
+    }
+
+    fn add_plan_root(&mut self, open: OpenPlan<H>, template: &Template<H>) {
+        let plan = self.open.push_mut(open).plan;
+        self.add_node(plan, None, template);
+        self.open.pop();
+    }
+
+    /// The plan that a template is being compiled to, if it has come to itself again and needs one like `new`.
+    fn reenter(&mut self, template: &Template<H>, new: &Plan) -> Option<&OpenPlan<H>> {
+        let tree = &mut self.engine.tree;
+        let is_alike = |plan: &Plan| (plan.role, plan.has_entity) == (new.role, new.has_entity);
+        let open = self.open.iter().find(|it| std::ptr::eq(it.template, template) && is_alike(&tree[it.plan].plan))?;
+        tree[open.plan].plan.is_recursive = true;
+        for plan in Vec::from_iter(tree.order.iter().copied().skip_while(|&plan| plan != open.plan)) {
+            tree[plan].plan.repeats = true;
+        }
+        Some(open)
+    }
+
+    /// Puts a row's nested rows last among a part's children, unless it has none or they have a place already.
+    fn show_subrows(&mut self, plan: PlanId, parent: Part) {
+        let tree = &mut self.engine.tree;
+        let sites = &tree[plan].plan.sites;
+        if let Some(index) = sites.iter().position(|site| site.kind == SiteKind::Subrows && site.outlet.is_none()) {
+            tree.add_child(plan, parent, plan::Child::Site(SiteRef { plan, index: index as u32 }));
         }
     }
 
@@ -131,12 +226,13 @@ impl<H: Host> Compiler<'_, H> {
         }
     }
 
-    fn add_shape(&mut self, plan: PlanId, recipe: &ShapeRecipe<H::Kind>, subject: Subject) {
-        let watcher = self.watch(&recipe.dependencies, Domain::Instances(plan));
-        self.engine.selection.shapes.add(recipe, plan, subject, watcher);
+    /// `position` is the number of shapes that there were before the plan that this one mounts was compiled.
+    fn add_shape(&mut self, position: usize, recipe: &ShapeRecipe<H::Kind>, place: (PlanId, Part, Subject)) {
+        let watcher = self.watch(&recipe.dependencies, place.0.into());
+        self.engine.selection.shapes.insert(position, (recipe.build)(), place, watcher);
     }
 
     fn watch(&mut self, dependencies: &Dependencies, domain: Domain) -> DependentId {
-        self.engine.graph.add(self.world, dependencies, domain, Some(Topic::Structure(self.rule)))
+        self.engine.graph.watch(self.world, dependencies, domain, self.rule)
     }
 }

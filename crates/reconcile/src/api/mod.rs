@@ -3,13 +3,14 @@
 mod check;
 mod compile;
 mod containers;
+mod explain;
+mod names;
 mod rule;
 mod status;
 mod template;
-mod total_order;
 mod view;
 
+pub use explain::{Appearance, Explanation, PropertyOrigin, Reason};
 pub use rule::Rule;
 pub use template::Template;
-pub use total_order::TotalOrder;
-pub use view::View;
+pub use view::{RuleHandle, View};

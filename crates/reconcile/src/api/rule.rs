@@ -3,16 +3,16 @@
 use std::any::type_name;
 use std::fmt;
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use mirrorset_ecs::{Component, Entity, ReadOnlyTerm, Relation, Source, World};
+use mirrorset_ecs::{Component, ReadOnlyTerm, Relation, Source, World};
+use mirrorset_live::{InputFn, List, RowFn};
 
 use super::Template;
-use crate::graph::{Filter, Input, dependencies_of};
+use crate::graph::{Filter, Input, dependencies_of, reading};
 use crate::host::Host;
 use crate::pull::{LossPolicy, Lost};
-use crate::select::{Criteria, Exit, Nesting, SlotKey, reading};
+use crate::select::{Criteria, Exit, Nesting, SlotKey, new_ranks};
 use crate::text::short_type_name;
 
 /// Mounts a template for each entity that matches a filter.
@@ -37,8 +37,6 @@ pub struct Rule<H: Host> {
     pub(crate) template: Template<H>,
     pub(crate) criteria: Criteria,
     pub(crate) loss_policy: LossPolicy,
-    /// Its one key is the order of ids, which a window falls back on.
-    is_ordered_by_id: bool,
 }
 
 impl<H: Host> Rule<H> {
@@ -72,6 +70,11 @@ impl<H: Host> Rule<H> {
         self
     }
 
+    /// As [`Rule::filter_query`], for a closure whose parameters [name its inputs](InputFn).
+    pub fn filter_fn<I: Input>(self, test: impl InputFn<I, bool>) -> Self {
+        self.filter_query::<I>(move |input| test.call_with_input(input))
+    }
+
     /// Orders the nodes by a key, least first, with ties by entity id. An entity without the component
     /// is not shown. One changed key costs O(log n) and at most one move.
     ///
@@ -87,26 +90,33 @@ impl<H: Host> Rule<H> {
         key_of: impl Fn(I::Value<'_>) -> K + 'static,
     ) -> Self {
         I::depend(&mut self.criteria.dependencies, false);
-        if std::mem::take(&mut self.is_ordered_by_id) {
-            self.criteria.keys.clear();
-        }
-        self.criteria.keys.push(Rc::new(reading::<I, K>(key_of)));
-        self
+        self.criteria.key_inputs.push(reading::<I, _>(|_| ()));
+        self.with_order(|list| list.sort(RowFn::of::<I>(key_of)))
+    }
+
+    /// As [`Rule::sort_query`], for a closure whose parameters [name its inputs](InputFn).
+    pub fn sort_fn<I: Input, K: Ord + Clone + 'static>(self, key_of: impl InputFn<I, K>) -> Self {
+        self.sort_query::<I, K>(move |input| key_of.call_with_input(input))
     }
 
     /// Shows only these positions of the sorted entities, or of the entities by id if there is no key.
     pub fn window(self, positions: Range<usize>) -> Self {
-        self.window_query::<Option<Entity>>(move |_| positions.clone())
+        self.window_query::<()>(move |()| positions.clone())
     }
 
     /// As [`Rule::window`], for positions that come from resources or counts. While the input is
-    /// missing nothing is shown. Scrolling costs the distance scrolled.
-    pub fn window_query<I: Input>(mut self, positions: impl Fn(I::Value<'_>) -> Range<usize> + 'static) -> Self {
-        self.criteria.window = Some((reading::<I, _>(positions), dependencies_of::<I>()));
-        if self.criteria.is_sorted() {
-            return self;
+    /// missing nothing is shown. Scrolling costs the rows that enter and leave.
+    pub fn window_query<I: Input>(self, positions: impl Fn(I::Value<'_>) -> Range<usize> + 'static) -> Self {
+        if self.criteria.filter.is_none() {
+            return self.filter_query::<I>(move |input| positions(input).contains(&0)).with_order(|list| list);
         }
-        Self { is_ordered_by_id: true, ..self.sort_query::<Option<Entity>, ()>(|_| ()) }
+        self.with_order(|list| list.with_window(reading::<I, _>(positions), &dependencies_of::<I>()))
+    }
+
+    /// Keeps the nodes of the entity that has the focus while it is outside the window, with their bindings live.
+    pub fn keep_focused(mut self) -> Self {
+        self.criteria.keeps_focused = true;
+        self
     }
 
     /// Puts the nodes in a named [container](Template::container), and not under the host's root.
@@ -151,6 +161,7 @@ impl<H: Host> Rule<H> {
     /// keeps its nodes.
     pub fn exit(mut self, exit: Exit) -> Self {
         self.criteria.exit = exit;
+        self.criteria.new_ranks = Some(new_ranks);
         self
     }
 
@@ -161,18 +172,23 @@ impl<H: Host> Rule<H> {
         self
     }
 
+    fn with_order(mut self, edit: impl FnOnce(List) -> List) -> Self {
+        self.criteria.order = Some(edit(self.criteria.order.take().unwrap_or_else(List::of_chosen)));
+        self
+    }
+
     fn of(name: &str, filter: Option<Filter>, template: Template<H>) -> Self {
         let mut criteria = Criteria { filter, ..Criteria::default() };
         filter.into_iter().for_each(|filter| criteria.dependencies.add_filter(filter));
         let loss_policy = LossPolicy { on_lost: Lost::default(), remount_limit: 3 };
-        Self { name: name.into(), template, criteria, loss_policy, is_ordered_by_id: false }
+        Self { name: name.into(), template, criteria, loss_policy }
     }
 }
 
 impl<H: Host> Clone for Rule<H> {
     fn clone(&self) -> Self {
         let (name, template) = (self.name.clone(), self.template.clone());
-        Self { name, template, criteria: self.criteria.clone(), loss_policy: self.loss_policy.clone(), ..*self }
+        Self { name, template, criteria: self.criteria.clone(), loss_policy: self.loss_policy.clone() }
     }
 }
 

@@ -1,15 +1,42 @@
 //! Asking a view about its nodes, and about where it differs from a fresh build.
 
+use std::any::TypeId;
+
 use mirrorset_ecs::Entity;
 
 use super::View;
 use crate::bind::NodeRef;
 use crate::host::{Host, NodeId};
+use crate::plan::Role;
+use crate::tree::{Life, unshared};
 
 impl<H: Host> View<H> {
     /// An entity's root node, under the first rule that shows it.
     pub fn node_of(&self, entity: Entity) -> Option<NodeId> {
         self.resolve(NodeRef::root(entity))
+    }
+
+    /// An entity's root node under each rule that shows it, and in each live list that does.
+    pub fn nodes_of(&self, entity: Entity) -> impl Iterator<Item = NodeId> {
+        let tree = &self.engine.tree;
+        let plans = tree.order.iter().filter(|&&plan| matches!(tree[plan].plan.role, Role::Rule | Role::Row));
+        let instances = plans.flat_map(move |&plan| tree.instances_for(plan, entity));
+        instances
+            .filter(|&instance| tree[instance].life == Life::Live)
+            .filter_map(|instance| tree.node(instance.root()))
+    }
+
+    /// The nearest [local state](crate::Template::local) of the type `T`, at or around a node.
+    pub fn local<T: 'static>(&self, node: NodeId) -> Option<&T> {
+        self.engine.tree.local(self.engine.tree.locate(node)?)
+    }
+
+    /// The same state, for editing. The next push shows the change.
+    pub fn local_mut<T: Clone + 'static>(&mut self, node: NodeId) -> Option<&mut T> {
+        let state = self.engine.tree.find_state(self.engine.tree.locate(node)?, TypeId::of::<T>())?;
+        self.engine.graph.observe_state(state);
+        self.engine.has_work = true;
+        Some(unshared(self.engine.tree.state_mut(state)))
     }
 
     /// The node that a reference names.
@@ -28,19 +55,19 @@ impl<H: Host> View<H> {
         self.engine.tree.node_count
     }
 
-    /// Whether the next push has work even if the world does not change, such as a timed exit or a retry.
+    /// Whether the next frame has work even if the world does not change, such as a timed exit, a retry or a hook.
     pub fn has_pending_work(&self) -> bool {
-        self.engine.has_work
+        self.engine.has_work || self.engine.inbox.hooks.has_calls()
     }
 
     /// The entities whose nodes are in an [exit](crate::Rule::exit).
     pub fn exiting(&self) -> impl Iterator<Item = Entity> {
-        self.engine.selection.rules.iter().flat_map(|members| members.exits.entities()).map(or_dangling)
+        self.engine.selection.rules.values().flat_map(|members| members.exits.entities()).map(or_dangling)
     }
 
     /// Ends an entity's exit at the next push, and says whether it was in one.
     pub fn release(&mut self, entity: Entity) -> bool {
-        let rules = self.engine.selection.rules.iter();
+        let rules = self.engine.selection.rules.values();
         let mut exits = rules.flat_map(|members| members.exits.of(unless_dangling(entity))).peekable();
         let is_exiting = exits.peek().is_some();
         self.engine.tree.work.dropped.extend(exits);
@@ -51,13 +78,13 @@ impl<H: Host> View<H> {
     /// The entities that match a rule, but stay unmounted because the host lost their nodes. A
     /// [`Rule::once`](crate::Rule::once) shows as [`Entity::DANGLING`].
     pub fn unmounted(&self) -> impl Iterator<Item = Entity> {
-        self.engine.selection.rules.iter().flat_map(|members| members.losses.unmounted()).map(or_dangling)
+        self.engine.selection.rules.values().flat_map(|members| members.losses.unmounted()).map(or_dangling)
     }
 
     /// Mounts an [unmounted](View::unmounted) entity again at the next push, and says whether it was one.
     pub fn remount(&mut self, entity: Entity) -> bool {
         let (entity, mut was_unmounted) = (unless_dangling(entity), false);
-        for members in &mut self.engine.selection.rules {
+        for members in self.engine.selection.rules.values_mut() {
             if members.losses.forget(entity) {
                 members.recheck(&mut self.engine.graph, entity);
                 was_unmounted = true;

@@ -1,16 +1,19 @@
 //! The view: rules at work on one host.
 
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mirrorset_ecs::{World, WorldError, WorldId};
 
 use super::Rule;
-use super::check::Declared;
+use super::check::{Checked, check};
 use super::compile::compile;
 use super::containers::Containers;
+use super::names::{Declared, slot_name};
 use crate::engine::Engine;
 use crate::host::Host;
 use crate::outcome::{Activity, CloseError, Fault, Problem, ViewError};
+use crate::plan::RuleId;
 use crate::sender::Sender;
 
 /// Keeps one host's tree in step with one world.
@@ -38,14 +41,24 @@ use crate::sender::Sender;
 pub struct View<H: Host> {
     pub(crate) sender: Sender<H>,
     pub(crate) engine: Engine<H>,
-    pub(crate) rules: Vec<Rule<H>>,
+    /// In the order added.
+    rules: Vec<AddedRule<H>>,
     world: WorldId,
-    declared: Declared,
     containers: Containers,
-    /// Whether a rule has been added since the last push, which checks the names that it uses.
+    /// Whether a rule has been added or removed since the last push, which checks the names that it uses.
     has_new_rules: bool,
     settle_limit: usize,
 }
+
+struct AddedRule<H: Host> {
+    id: RuleId,
+    rule: Rule<H>,
+    declared: Declared,
+}
+
+/// Names a rule that has been [inserted](View::insert) in a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RuleHandle(RuleId);
 
 impl<H: Host> View<H> {
     /// A view with no rules.
@@ -55,7 +68,6 @@ impl<H: Host> View<H> {
             engine: Engine::new(world),
             rules: Vec::new(),
             world: world.id(),
-            declared: Declared::default(),
             containers: Containers::default(),
             has_new_rules: false,
             settle_limit: 32,
@@ -70,12 +82,29 @@ impl<H: Host> View<H> {
     /// If the rule contradicts itself or an earlier one, reads an input that it can never have, or the
     /// world is not this view's. The view is then as it was.
     pub fn add(&mut self, world: &mut World, rule: Rule<H>) -> Result<(), ViewError> {
-        self.check_world(world)?;
-        self.declared.admit(&rule)?;
-        compile(&mut self.engine, &mut self.containers, world, &rule, self.sender.host.child_order());
-        self.rules.push(rule);
+        self.insert(world, rule).map(drop)
+    }
+
+    /// As [`View::add`], for a rule that is to be [removed](View::remove) later.
+    ///
+    /// # Errors
+    ///
+    /// As [`View::add`].
+    pub fn insert(&mut self, world: &mut World, rule: Rule<H>) -> Result<RuleHandle, ViewError> {
+        // Counted across views, so that one view's handle names nothing in another.
+        static NEXT_ID: AtomicUsize = AtomicUsize::new(0);
+        let id = RuleId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        self.add_as(id, world, rule).map(|()| RuleHandle(id))
+    }
+
+    /// Takes a rule out, unless it has gone already. The next push destroys its nodes, without an exit, and nothing of it
+    /// stays behind. Other rules' nodes leave its slots, and are hidden if they stood in its containers.
+    pub fn remove(&mut self, RuleHandle(id): RuleHandle) -> Option<Rule<H>> {
+        let position = self.rules.iter().position(|added| added.id == id)?;
+        self.engine.remove_rule(id);
+        self.containers.remove_rule(&mut self.engine.tree, id);
         self.has_new_rules = true;
-        Ok(())
+        Some(self.rules.remove(position).rule)
     }
 
     /// Brings the host up to date with the world, at the cost of what has changed since the last push.
@@ -128,7 +157,8 @@ impl<H: Host> View<H> {
             self.engine.pull(world, &mut self.sender);
             self.push_changes(world);
             let (log, after) = (&self.sender.log, self.sender.log.activity);
-            !log.faults.is_empty() || (before.operations, before.reports) == (after.operations, after.reports)
+            let is_quiet = (before.operations, before.reports) == (after.operations, after.reports);
+            !log.faults.is_empty() || is_quiet && !self.engine.inbox.hooks.has_calls()
         });
         let writers = self.sender.log.writers.take().unwrap_or_default();
         if !settled {
@@ -160,8 +190,7 @@ impl<H: Host> View<H> {
     /// If the world is not this view's. The view is then as it was.
     pub fn rebuild(&mut self, world: &mut World, host: H) -> Result<H, ViewError> {
         self.check_world(world)?;
-        let mut fresh = Self::new(world, host);
-        self.rules.iter().try_for_each(|rule| fresh.add(world, rule.clone()))?;
+        let mut fresh = self.with_same_rules(world, host)?;
         (fresh.engine.inbox.event_limit, fresh.settle_limit) = (self.engine.inbox.event_limit, self.settle_limit);
         Ok(std::mem::replace(self, fresh).sender.host)
     }
@@ -186,6 +215,26 @@ impl<H: Host> View<H> {
         self.settle_limit = rounds;
     }
 
+    /// A new view of the same rules, under the same handles.
+    pub(crate) fn with_same_rules(&self, world: &mut World, host: H) -> Result<Self, ViewError> {
+        let mut fresh = Self::new(world, host);
+        self.rules.iter().try_for_each(|added| fresh.add_as(added.id, world, added.rule.clone()))?;
+        Ok(fresh)
+    }
+
+    fn add_as(&mut self, id: RuleId, world: &mut World, rule: Rule<H>) -> Result<(), ViewError> {
+        self.check_world(world)?;
+        let earlier = self.rules.iter().map(|added| &added.declared);
+        let checked = check(&rule).and_then(|checked| checked.declared.check_beside(earlier).map(|()| checked));
+        let Checked { declared, reads_positions } =
+            checked.map_err(|problem| Fault { rule: Some(rule.name.clone()), ..problem.into() })?;
+        let view = (&mut self.engine, &mut self.containers, world);
+        compile(view, (id, &rule), self.sender.host.child_order(), reads_positions);
+        self.rules.push(AddedRule { id, rule, declared });
+        self.has_new_rules = true;
+        Ok(())
+    }
+
     #[inline]
     fn push_changes(&mut self, world: &World) {
         if self.has_new_rules {
@@ -194,24 +243,28 @@ impl<H: Host> View<H> {
         self.engine.push(world, &mut self.sender);
     }
 
+    /// A slot or container may be declared by a later rule, so a name is known to be wrong only at a push.
     #[cold]
     fn report_unknown_names(&mut self) {
         let containers = self.containers.undeclared().map(|name| Problem::UnknownContainer(name.to_owned()).into());
-        self.sender
-            .log
-            .faults
-            .extend(containers.chain(self.rules.iter().filter_map(|it| self.declared.unknown_slot(it))));
+        let slots = self.rules.iter().filter_map(|AddedRule { rule, .. }| {
+            let key = rule.criteria.nesting?.key;
+            let is_known = key.name.is_empty() || self.rules.iter().any(|added| added.declared.has_slot(key));
+            (!is_known).then(|| Fault { rule: Some(rule.name.clone()), ..Problem::UnknownSlot(slot_name(key)).into() })
+        });
+        self.sender.log.faults.extend(containers.chain(slots));
         self.has_new_rules = false;
     }
 
     #[inline]
-    fn check_world(&self, world: &World) -> Result<(), Fault> {
+    pub(super) fn check_world(&self, world: &World) -> Result<(), Fault> {
         if world.id() == self.world { Ok(()) } else { Err(Problem::World(WorldError::WrongWorld).into()) }
     }
 }
 
 impl<H: Host> fmt::Debug for View<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("View").field("rules", &self.rules).field("nodes", &self.node_count()).finish_non_exhaustive()
+        let rules = Vec::from_iter(self.rules.iter().map(|added| &added.rule));
+        f.debug_struct("View").field("rules", &rules).field("nodes", &self.node_count()).finish_non_exhaustive()
     }
 }

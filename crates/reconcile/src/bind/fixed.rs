@@ -38,7 +38,8 @@ pub(crate) fn constant<H: Set<P>, P: Property>(key: P, value: P::Value) -> Bindi
 }
 
 pub(crate) fn listener<H: Listen<E>, E: Event>(key: E) -> BindingRecipe<H> {
-    once(&key.clone(), move |writer: &mut Writer<'_, H>| {
+    let recipe = once(&key.clone(), move |writer: &mut Writer<'_, H>| {
         writer.send("listen", &key, |host, node| host.listen(node, &key))
-    })
+    });
+    BindingRecipe { is_property: false, ..recipe }
 }

@@ -15,6 +15,7 @@ mod two_way;
 mod world_reports;
 #[cfg(feature = "transform")]
 mod world_space;
+mod writable;
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -34,6 +35,8 @@ pub use transform::TransformPart;
 pub(crate) use two_way::{Accessors, two_way};
 #[cfg(feature = "transform")]
 pub(crate) use world_space::world_space;
+use writable::StateEdit;
+pub(crate) use writable::{InItem, InLocalState, InResource, Linked, OnEntity, Writable};
 
 use crate::collections::{Row, RowSet};
 use crate::graph::Dependencies;
@@ -111,6 +114,7 @@ pub(crate) struct Inbound<'a> {
     due: &'a mut RowSet,
     #[cfg_attr(not(feature = "transform"), expect(dead_code, reason = "only bindings in world space defer"))]
     deferral: Option<&'a mut dyn Deferral>,
+    state: &'a mut StateEdit,
 }
 
 impl Inbound<'_> {
@@ -128,6 +132,8 @@ pub(crate) struct BindingRecipe<H: Host> {
     /// The property or event that it owns, if it is just one.
     pub(crate) key: Option<Box<dyn AnyData>>,
     pub(crate) dependencies: Dependencies,
+    /// False for a listener.
+    pub(crate) is_property: bool,
     build: Box<dyn Fn() -> Box<dyn Binding<H>>>,
 }
 
@@ -140,6 +146,11 @@ impl<H: Host> BindingRecipe<H> {
         build: impl Fn(Rc<S>) -> B + 'static,
     ) -> Self {
         let shared = Rc::new(shared);
-        Self { key: key.map(AnyData::boxed), dependencies, build: Box::new(move || Box::new(build(shared.clone()))) }
+        Self {
+            key: key.map(AnyData::boxed),
+            dependencies,
+            is_property: true,
+            build: Box::new(move || Box::new(build(shared.clone()))),
+        }
     }
 }

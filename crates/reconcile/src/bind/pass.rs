@@ -7,7 +7,7 @@ use mirrorset_ecs::{Entity, World};
 
 use super::set::Address;
 use crate::collections::{PerRow, Row, Rows};
-use crate::graph::{Counts, Dependent, Input, Scope, Target, note_reached};
+use crate::graph::{Dependent, Input, Scope, Target, note_reached};
 use crate::host::{Host, HostResult, NodeId, Property, PushId, Set};
 use crate::plan::Part;
 use crate::sender::{Call, Sender};
@@ -25,7 +25,6 @@ const SPARSE: usize = 4;
 pub(crate) struct Pass<'a, H> {
     pub(super) world: &'a World,
     pub(super) tree: &'a Tree,
-    pub(super) counts: &'a Counts,
     pub(super) reached: &'a mut Vec<Target>,
     pub(super) watcher: &'a mut Dependent,
     pub(super) sender: &'a mut Sender<H>,
@@ -49,22 +48,19 @@ impl<'w, H: Host> Pass<'w, H> {
         self.tree[self.address.plan].rows()
     }
 
-    /// Visits each due node, exiting or not, for a binding that has no input.
+    /// Visits each due node, with whether it stands still, for a binding that has no input.
     #[inline]
     pub(super) fn for_each_node(&mut self, mut visit: impl FnMut(&mut Writer<'_, H>, bool)) {
         let Self { tree, watcher, sender, address, refused, .. } = self;
         let (lookup, part) = (tree[address.plan].lookup(), address.part);
         for row in watcher.due.iter() {
             if let Some(node) = lookup.node(row, part) {
-                visit(
-                    &mut Writer { row, node, tree, sender, address, refused },
-                    lookup.record(row).life == Life::Exiting,
-                );
+                visit(&mut Writer { row, node, tree, sender, address, refused }, lookup.record(row).life != Life::Live);
             }
         }
     }
 
-    /// Visits the nodes that are due in an exit, if their property refers to other nodes. Such a binding stands still
+    /// Visits the nodes that are due in an exit or a pause, if their property refers to other nodes. Such a binding stands still
     /// like any other, but must not go on naming a node that is destroyed.
     #[inline]
     pub(super) fn for_each_exiting_referrer<P: Property>(&mut self, mut visit: impl FnMut(&mut Writer<'_, H>)) {
@@ -85,10 +81,9 @@ impl<'w, H: Host> Pass<'w, H> {
         memory: &mut PerRow<M>,
         mut visit: impl FnMut(&mut Writer<'_, H>, &mut Scope<'w>, &mut PerRow<M>, Option<I::Value<'w>>),
     ) {
-        let Self { world, tree, counts, reached, watcher: Dependent { due, links, .. }, sender, address, refused } =
-            self;
-        let (columns, mut scope) = (I::columns(world), Scope::new(tree, counts, reached));
-        let (table, Address { plan, part, runs_in_exit, .. }) = (&tree[address.plan], *address);
+        let Self { world, tree, reached, watcher: Dependent { due, links, .. }, sender, address, refused } = self;
+        let (columns, mut scope) = (I::columns(world), Scope::new(tree, reached));
+        let (table, Address { plan, part, also_runs_in, .. }) = (&tree[address.plan], *address);
         let (lookup, mut skipped) = (table.lookup(), 0);
         let is_scattered = due.len() > UNWAITED && (table.has_reused_rows || due.len() * SPARSE < table.rows());
         let (mut ahead, mut until_prefetch) = (due.iter(), if is_scattered { 0 } else { usize::MAX });
@@ -99,13 +94,14 @@ impl<'w, H: Host> Pass<'w, H> {
             }
             until_prefetch -= 1;
             let record = lookup.record(row);
-            scope.instance = Some(InstanceId { plan, row });
+            scope.place = Some(InstanceId { plan, row }.at(part).into());
             let (node, entity) = if (record.life, record.nodes) == (Life::Live, Nodes::Computed) {
                 (lookup.computed_root(row).offset(part.0), record.entity)
             } else {
                 std::hint::cold_path();
                 let runs = record.life == Life::Live
-                    || runs_in_exit && has_input::<I>(&columns, &mut scope, record.living_entity());
+                    || also_runs_in == Some(record.life)
+                        && has_input::<I>(&columns, &mut scope, record.living_entity());
                 let Some(node) = lookup.node(row, part).filter(|_| runs) else {
                     skipped += 1;
                     continue;

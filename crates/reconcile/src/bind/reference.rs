@@ -5,10 +5,10 @@ use mirrorset_ecs::Entity;
 use super::BindingRecipe;
 use super::one_way::scoped;
 use super::property_set::scoped_set;
-use crate::graph::{Input, Scope, Target, dependencies_of};
+use crate::graph::{Input, Scope, Target, ViewScope, dependencies_of, labelled_target};
 use crate::host::{NodeId, Property, Set};
 use crate::plan::{Part, Role, SiteKind};
-use crate::tree::{InstanceId, Tree};
+use crate::tree::{InstanceId, Life, Tree};
 
 /// A node of the same view, named by its entity. While there is no such node, the property is cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl NodeRef {
         Self { entity: Some(entity), label: None }
     }
 
-    /// The node of an entity that has this [label](crate::Template::label), outside any keyed list.
+    /// The node of an entity that has this [label](crate::Template::label), outside any list.
     pub const fn labelled(entity: Entity, label: &'static str) -> Self {
         Self { entity: Some(entity), label: Some(label) }
     }
@@ -41,14 +41,14 @@ impl NodeRef {
         let entity = entity.filter(|&entity| entity != Entity::DANGLING);
         let owners = from.filter(|_| self.entity.is_none()).into_iter().flat_map(|from| tree.owners(from));
         let nearby = owners.filter_map(|owner| self.find_with_owned(tree, owner));
-        let anywhere = tree.plans().filter(|&plan| !tree[plan].plan.repeats);
+        let anywhere = tree.order.iter().copied().filter(|&plan| !tree[plan].plan.repeats);
         nearby.chain(anywhere.filter_map(|plan| self.find_in(tree, tree.find_live(plan, entity)?))).next()
     }
 
     /// Looks in branches and portals too. It recurses only as deep as templates nest.
     fn find_with_owned(self, tree: &Tree, instance: InstanceId) -> Option<NodeId> {
         let owned = tree.sites_of(instance, |kind| kind != SiteKind::Slot).filter_map(|site| tree.first_member(site));
-        let mut owned = owned.filter(|&owned| tree.plan(owned).role != Role::Item);
+        let mut owned = owned.filter(|&owned| !tree.plan(owned).role.is_in_list() && tree[owned].life != Life::Paused);
         self.find_in(tree, instance).or_else(|| owned.find_map(|owned| self.find_with_owned(tree, owned)))
     }
 
@@ -81,13 +81,16 @@ pub(crate) fn reference_set<H: Set<P>, I: Input, P: Property<Value = NodeId>>(
 
 /// Resolves a reference, and has its binding run again when the target's nodes change.
 fn follow(target: NodeRef, scope: &mut Scope<'_>) -> Option<NodeId> {
-    match (target.entity, target.label.zip(scope.instance)) {
-        (None, Some((label, from))) => {
-            let tree = scope.tree;
-            let lists = tree.owners(from).filter(|&owner| matches!(tree.plan(owner).role, Role::Item | Role::Rule));
-            scope.reached.extend(lists.map(|owner| Target::labelled(tree, owner, label)));
+    let (tree, from) = scope.instance()?;
+    match (target.entity, target.label) {
+        (None, Some(label)) => {
+            let lists =
+                tree.owners(from).filter(|&owner| matches!(tree.plan(owner).role, Role::Item | Role::Row | Role::Rule));
+            scope.reached.extend(lists.map(|owner| labelled_target(tree, owner, label)));
+            // A row's entity may have the label in a rule of its own.
+            scope.reached.push(Target::Node(tree[from].entity, Some(label)));
         }
         (entity, _) => scope.reached.push(Target::Node(entity.filter(|&it| it != Entity::DANGLING), target.label)),
     }
-    target.resolve(scope.tree, scope.instance)
+    target.resolve(tree, Some(from))
 }

@@ -2,17 +2,18 @@
 
 use std::fmt::Debug;
 use std::ops::Range;
+use std::rc::Rc;
 
 use mirrorset_ecs::World;
 
-use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading};
-use crate::collections::{Row, RowSet, Scratch};
-use crate::graph::{DependentId, Domain, Graph, Topic};
+use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading, StateEdit};
+use crate::collections::{Map, Row, RowSet, Scratch};
+use crate::graph::{DependentId, Graph};
 use crate::host::{AnyData, Host};
 use crate::outcome::Log;
 use crate::plan::{Part, PlanId};
 use crate::sender::Sender;
-use crate::tree::{Position, Tree};
+use crate::tree::{Life, Position, Tree};
 
 /// Which of a view's bindings this is, and where.
 #[derive(Clone, Copy)]
@@ -20,7 +21,8 @@ pub(super) struct Address {
     pub(super) watcher: DependentId,
     pub(super) plan: PlanId,
     pub(super) part: Part,
-    pub(super) runs_in_exit: bool,
+    /// A life besides the live one in which it does not stand still.
+    pub(super) also_runs_in: Option<Life>,
     refers_to_nodes: bool,
 }
 
@@ -29,6 +31,7 @@ pub(crate) struct Bindings<H: Host> {
     all: Vec<(Address, Box<dyn Binding<H>>)>,
     /// By plan, then part: positions in `all`.
     ranges: Vec<Vec<Range<usize>>>,
+    recipes: Map<DependentId, Rc<BindingRecipe<H>>>,
     pub(crate) deferral: Option<Box<dyn Deferral>>,
     /// The rows for which the host has refused a call of the binding that is running.
     refused: Vec<Row>,
@@ -38,29 +41,58 @@ pub(crate) struct Bindings<H: Host> {
 
 impl<H: Host> Bindings<H> {
     pub(crate) fn new() -> Self {
-        Self { all: Vec::new(), ranges: Vec::new(), deferral: None, refused: Vec::new(), has_retries: false }
+        Self {
+            all: Vec::new(),
+            ranges: Vec::new(),
+            recipes: Map::default(),
+            deferral: None,
+            refused: Vec::new(),
+            has_retries: false,
+        }
     }
 
     /// Adds those of a plan's next part.
-    pub(crate) fn add<'r>(
+    pub(crate) fn add(
         &mut self,
         (world, tree, graph): (&mut World, &mut Tree, &mut Graph),
         (plan, part): (PlanId, Part),
-        recipes: impl Iterator<Item = &'r BindingRecipe<H>>,
+        recipes: &[Rc<BindingRecipe<H>>],
     ) {
         let first = self.all.len();
-        for BindingRecipe { dependencies, build, .. } in recipes {
-            let watcher =
-                graph.add(world, dependencies, Domain::Instances(plan), Some(Topic::Binding(graph.next_id())));
+        for recipe in recipes {
+            let BindingRecipe { dependencies, build, .. } = &**recipe;
+            let watcher = graph.watch_binding(world, dependencies, plan, tree[plan].plan.rule);
+            let also_runs_in =
+                dependencies.exit.then_some(Life::Exiting).or(dependencies.pause.then_some(Life::Paused));
             let (binding, refers_to_nodes) = (build(), dependencies.nodes);
+            self.recipes.insert(watcher, recipe.clone());
             if refers_to_nodes {
                 tree.work.retargeted.get_or_insert_default();
             }
             self.deferral = self.deferral.take().or_else(|| binding.deferral());
-            self.all.push((Address { watcher, plan, part, runs_in_exit: dependencies.exit, refers_to_nodes }, binding));
+            self.all.push((Address { watcher, plan, part, also_runs_in, refers_to_nodes }, binding));
         }
         self.ranges.resize_with(self.ranges.len().max(plan.index() + 1), Vec::new);
         self.ranges[plan.index()].push(first..self.all.len());
+    }
+
+    pub(crate) fn remove_plans(&mut self, plans: &[PlanId]) {
+        // How many go before each position.
+        let mut shifts = vec![0];
+        self.all.retain(|(address, _)| {
+            let goes = plans.contains(&address.plan) && self.recipes.remove(&address.watcher).is_some();
+            shifts.push(shifts[shifts.len() - 1] + usize::from(goes));
+            !goes
+        });
+        plans.iter().for_each(|plan| self.ranges[plan.index()].clear());
+        for range in self.ranges.iter_mut().flatten() {
+            *range = range.start - shifts[range.start]..range.end - shifts[range.end];
+        }
+    }
+
+    /// A node's bindings, in the order declared.
+    pub(crate) fn recipes(&self, at: Position) -> impl Iterator<Item = (DependentId, &BindingRecipe<H>)> {
+        self.all[self.range(at)].iter().map(|(address, _)| (address.watcher, &*self.recipes[&address.watcher]))
     }
 
     /// Has the bindings of retired nodes start afresh.
@@ -97,13 +129,13 @@ impl<H: Host> Bindings<H> {
 
     fn update_where(&mut self, refer: bool, world: &World, tree: &Tree, graph: &mut Graph, sender: &mut Sender<H>) {
         for (address, binding) in &mut self.all {
-            let (table, (watcher, counts, reached)) = (&tree[address.plan], graph.open(address.watcher));
+            let (table, (watcher, reached)) = (&tree[address.plan], graph.open(address.watcher));
             if !watcher.is_due() && table.fresh.is_empty() || address.refers_to_nodes != refer {
                 continue;
             }
             watcher.due.insert_all(if watcher.all_due { &table.with_nodes } else { &table.fresh });
             self.refused.clear();
-            binding.update(Pass { world, tree, counts, reached, watcher, sender, address, refused: &mut self.refused });
+            binding.update(Pass { world, tree, reached, watcher, sender, address, refused: &mut self.refused });
             watcher.finish();
             if !self.refused.is_empty() {
                 watcher.due.extend(self.refused.iter().copied());
@@ -122,7 +154,12 @@ impl<H: Host> Bindings<H> {
         }
         for (address, binding) in &mut self.all[range] {
             let (due, deferral) = (&mut graph[address.watcher].due, self.deferral.as_deref_mut());
-            binding.receive(reading, at, &mut Inbound { world, tree, log, due, deferral });
+            let mut edit: StateEdit = None;
+            binding.receive(reading, at, &mut Inbound { world, tree, log, due, deferral, state: &mut edit });
+            if let Some((state, value)) = edit {
+                *tree.state_mut(state) = value;
+                graph.observe_state(state);
+            }
         }
         if let (Some(deferral), Some(entity)) = (&mut self.deferral, entity) {
             deferral.after_report(world, entity);
@@ -140,6 +177,7 @@ impl<H: Host> Bindings<H> {
                 log,
                 due: &mut graph[address.watcher].due,
                 deferral: None,
+                state: &mut None,
             });
         }
     }
@@ -171,9 +209,9 @@ impl<H: Host> Bindings<H> {
 
     #[inline]
     fn range(&self, at: Position) -> Range<usize> {
-        self.ranges[at.instance.plan.index()][at.part.index()].clone()
+        self.ranges[at.instance.plan.index()].get(at.part.index()).cloned().unwrap_or_default()
     }
 }
 
 /// What a pull lends to the bindings.
-pub(crate) type Pulled<'a> = (&'a mut World, &'a Tree, &'a mut Graph, &'a mut Log);
+pub(crate) type Pulled<'a> = (&'a mut World, &'a mut Tree, &'a mut Graph, &'a mut Log);

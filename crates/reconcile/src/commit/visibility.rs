@@ -1,6 +1,6 @@
 //! Which instances should have nodes.
 //!
-//! An instance is visible if the position that it stands under is, and for a portal its anchor too. All is decided
+//! An instance is visible if the position that it stands under is, and for a portal its anchor too, unless that is paused. All is decided
 //! before any node is retired or created, so none goes only to come back, or comes only to go.
 
 use super::ancestors::Ancestors;
@@ -64,7 +64,9 @@ impl Visibility {
     fn check(&mut self, tree: &mut Tree, instance: InstanceId) {
         let is_visible = !tree[instance].is(Flag::Cyclic)
             && tree.parent(instance.root()).is_some_and(|parent| tree.is_visible(parent))
-            && tree.portal_anchor(instance).is_none_or(|anchor| tree.is_visible(anchor));
+            && tree
+                .portal_anchor(instance)
+                .is_none_or(|anchor| tree.is_visible(anchor) && tree[instance].life != Life::Paused);
         if tree[instance].set(Flag::Visible, is_visible) != is_visible {
             if is_visible {
                 tree.enqueue(instance);

@@ -1,173 +1,159 @@
-//! What depends on what: turns the world's changes into the rows that are due, for each thing that reads them.
+//! What depends on what. `mirrorset_live` turns changes into due rows; this adds a view's instances, and its inputs.
 
 mod causes;
-mod counts;
-mod dependencies;
-mod dependent;
 mod input;
-mod links;
+mod targets;
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, DerefMut};
 
 pub(crate) use causes::{Causes, Topic, new_causes};
-pub(crate) use counts::Counts;
-pub use dependencies::Dependencies;
-pub(crate) use dependencies::{Filter, Need, Notice, Reach};
-pub(crate) use dependent::{Dependent, Domain, note_reached};
-#[cfg(feature = "transform")]
-pub(crate) use input::Read;
-pub use input::{Count, Exiting, Input, Item, Link, Res, Via};
-pub(crate) use input::{Scope, dependencies_of};
-pub(crate) use links::Target;
-use mirrorset_ecs::{Source, SourceReader, World};
+pub use input::{Exiting, Item, LocalState, Owner};
+pub(crate) use input::{IsKept, ViewScope};
+use mirrorset_ecs::{Source, World};
+use mirrorset_live::graph::{self as live, Changes, Observer, Origin};
+pub(crate) use mirrorset_live::graph::{
+    Dependencies, Dependent, DependentId, Domain, Filter, Need, Notice, Reach, Scope, Target, note_reached,
+    reader_from_now,
+};
+pub(crate) use mirrorset_live::{Input, Read, Reading, dependencies_of, reading};
+pub(crate) use targets::{labelled_target, targets_naming};
 
-use crate::collections::{RowSet, Scratch};
-use crate::tree::Tree;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct DependentId(usize);
-
-/// One reader, shared by all in the view that depend on its source.
-struct Feed {
-    reader: SourceReader,
-    subscribers: Vec<(DependentId, Reach, Notice)>,
-}
+use crate::collections::{Map, Row, RowSet, Scratch};
+use crate::plan::{PlanId, RuleId};
+use crate::tree::{EntityIndex, StateId, Tree};
 
 #[derive(Default)]
 pub(crate) struct Graph {
-    feeds: Vec<Feed>,
-    dependents: Vec<Dependent>,
-    counts: Counts,
-    /// The dependents that follow links.
-    followers: Vec<DependentId>,
-    /// Memory to lend to a scope.
-    reached: Vec<Target>,
+    dependents: live::Graph,
+    /// Each dependent's rule, and whether it is a binding.
+    purposes: Map<DependentId, (RuleId, bool)>,
 }
 
 impl Graph {
-    pub(crate) fn next_id(&self) -> DependentId {
-        DependentId(self.dependents.len())
-    }
-
-    /// A dependent for which everything is due. It hears of changes from now on, and maybe of some from before.
-    pub(crate) fn add(
+    /// A dependent that decides one of a rule's structures.
+    pub(crate) fn watch(
         &mut self,
         world: &mut World,
-        dependencies: &Dependencies,
+        reads: &Dependencies,
         domain: Domain,
-        topic: Option<Topic>,
+        rule: RuleId,
     ) -> DependentId {
-        let id = self.next_id();
-        let links = dependencies.link_index.map(|new| new());
-        self.followers.extend(links.is_some().then_some(id));
-        self.dependents.push(Dependent { due: RowSet::default(), all_due: true, is_new: true, links, domain, topic });
-        for &(source, reach, notice) in &dependencies.sources {
-            self.feed(world, source).subscribers.push((id, reach, notice));
-        }
-        for &filter in &dependencies.counts {
-            if self.counts.of(filter.id).is_none() {
-                let mut matching = Dependencies::default();
-                matching.add_filter(filter);
-                let watcher = self.add(world, &matching, Domain::Entities, None);
-                self.counts.add(filter, watcher);
-            }
-            self.counts.add_reader(filter.id, id);
-        }
+        let id = self.dependents.add(world, reads, domain);
+        self.adopt(id, rule);
         id
     }
 
-    /// Reads every source, and says whether any had changed. It runs none of the user's code.
-    #[inline]
-    pub(crate) fn observe(&mut self, world: &World, tree: &Tree, causes: &mut Option<Box<dyn Causes>>) -> bool {
-        let mut changed = false;
-        for feed in self.feeds.iter_mut().filter(|feed| !feed.reader.is_idle(world)) {
-            changed |= feed.read(world, tree, &mut self.dependents, causes);
-        }
-        changed
+    pub(crate) fn watch_binding(
+        &mut self,
+        world: &mut World,
+        reads: &Dependencies,
+        plan: PlanId,
+        rule: RuleId,
+    ) -> DependentId {
+        let id = self.dependents.add(world, reads, plan.into());
+        self.purposes.insert(id, (rule, true));
+        id
     }
 
-    /// Comes after [`Graph::observe`], and before any input is read.
+    /// Takes in a dependent that a list has added.
+    pub(crate) fn adopt(&mut self, id: DependentId, rule: RuleId) {
+        self.purposes.insert(id, (rule, false));
+    }
+
+    pub(crate) fn remove_rule(&mut self, rule: RuleId) {
+        self.purposes.extract_if(|_, purpose| purpose.0 == rule).for_each(|(id, _)| self.dependents.remove(id));
+    }
+
+    /// Reads every source, and says whether any had changed. It runs none of the user's closures.
     #[inline]
-    pub(crate) fn update_counts(&mut self, world: &World, causes: &mut Option<Box<dyn Causes>>) {
-        self.counts.update(world, &mut self.dependents, causes);
+    pub(crate) fn observe(&mut self, world: &World, tree: &Tree, causes: &mut Option<Box<dyn Causes>>) -> bool {
+        self.dependents.observe(world, &mut Marker { world, tree, causes, purposes: &self.purposes })
     }
 
     /// Makes due the references to the nodes that have come or gone.
     #[inline]
     pub(crate) fn observe_nodes(&mut self, tree: &mut Tree) {
         let Some(mut retargeted) = tree.work.retargeted.take() else { return };
-        for target in retargeted.iter().flat_map(|&at| Target::naming(tree, at)) {
-            self.followers.iter().for_each(|id| self.dependents[id.0].mark_followers(target));
-        }
+        retargeted.iter().flat_map(|&at| targets_naming(tree, at)).for_each(|target| self.mark_followers(target));
         retargeted.release();
         tree.work.retargeted = Some(retargeted);
+    }
+
+    /// Makes due what has read a piece of state.
+    pub(crate) fn observe_state(&mut self, state: StateId) {
+        self.mark_followers(Target::State(state.into()));
     }
 
     /// Forgets what the instances that have been unmounted had reached.
     #[inline]
     pub(crate) fn forget_unmounted(&mut self, tree: &Tree) {
-        for id in &self.followers {
-            if let Dependent { domain: Domain::Instances(plan), links: Some(links), .. } = &mut self.dependents[id.0] {
-                tree[*plan].unmounted.iter().for_each(|row| links.set(row, &[]));
-            }
+        self.forget_instances(|table| &tree[PlanId::from_index(table as usize)].unmounted);
+    }
+}
+
+impl Deref for Graph {
+    type Target = live::Graph;
+
+    #[inline]
+    fn deref(&self) -> &live::Graph {
+        &self.dependents
+    }
+}
+
+impl DerefMut for Graph {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut live::Graph {
+        &mut self.dependents
+    }
+}
+
+impl From<PlanId> for Domain {
+    fn from(plan: PlanId) -> Self {
+        Self::Instances(plan.index() as u32)
+    }
+}
+
+struct Marker<'a> {
+    world: &'a World,
+    tree: &'a Tree,
+    causes: &'a mut Option<Box<dyn Causes>>,
+    purposes: &'a Map<DependentId, (RuleId, bool)>,
+}
+
+impl Observer for Marker<'_> {
+    fn mark_instances(&mut self, table: u32, due: &mut RowSet, changes: Changes<'_>, notice: Notice) {
+        match &self.tree[PlanId::from_index(table as usize)] {
+            table if table.mounted.is_empty() || !table.plan.has_entity => {}
+            table if table.plan.repeats => changes.for_each(notice, |it| due.extend(table.index.all(Row::of(it)))),
+            table => mark_only_instances(due, &table.index, changes, notice),
         }
     }
 
-    /// A dependent, with what it takes to make a [`Scope`] for its inputs.
-    #[inline]
-    pub(crate) fn open(&mut self, id: DependentId) -> (&mut Dependent, &Counts, &mut Vec<Target>) {
-        (&mut self.dependents[id.0], &self.counts, &mut self.reached)
-    }
-
-    fn feed(&mut self, world: &mut World, source: Source) -> &mut Feed {
-        let position = self.feeds.iter().position(|feed| feed.reader.source() == source).unwrap_or_else(|| {
-            self.feeds.push(Feed { reader: reader_from_now(world, source), subscribers: Vec::new() });
-            self.feeds.len() - 1
-        });
-        &mut self.feeds[position]
+    fn note(&mut self, (id, dependent): (DependentId, &Dependent), changes: Changes<'_>, how: (Origin, Reach, Notice)) {
+        if let Some(causes) = self.causes {
+            let (rule, is_binding) = self.purposes[&id];
+            let topic = if is_binding { Topic::Binding(id) } else { Topic::Structure(rule) };
+            causes.note_changes((self.world, self.tree), (topic, dependent), changes, how);
+        }
     }
 }
 
-impl Feed {
-    #[inline(never)]
-    fn read(
-        &mut self,
-        world: &World,
-        tree: &Tree,
-        dependents: &mut [Dependent],
-        causes: &mut Option<Box<dyn Causes>>,
-    ) -> bool {
-        let source = self.reader.source();
-        self.reader.read_touched(world, |changes| {
-            for &(id, reach, notice) in &self.subscribers {
-                dependents[id.0].mark(tree, changes, reach, notice);
-                if let Some(causes) = causes {
-                    dependents[id.0].note_causes((world, tree), changes, (source, reach, notice), &mut **causes);
-                }
+#[inline(never)]
+fn mark_only_instances(due: &mut RowSet, index: &EntityIndex, changes: Changes<'_>, notice: Notice) {
+    let (mut due, first) = (due.filler(), index.firsts());
+    changes.for_each(
+        notice,
+        #[inline(always)]
+        |entity| {
+            if let Some(row) = first(Row::of(entity)) {
+                due.insert(row);
             }
-        })
-    }
+        },
+    );
 }
 
-impl Index<DependentId> for Graph {
-    type Output = Dependent;
-
-    #[inline]
-    fn index(&self, id: DependentId) -> &Dependent {
-        &self.dependents[id.0]
-    }
-}
-
-impl IndexMut<DependentId> for Graph {
-    #[inline]
-    fn index_mut(&mut self, id: DependentId) -> &mut Dependent {
-        &mut self.dependents[id.0]
-    }
-}
-
-/// A reader that skips all that exists, which a new rule finds by a query instead.
-pub(crate) fn reader_from_now(world: &mut World, source: Source) -> SourceReader {
-    let mut reader = world.source_reader(source);
-    reader.read_touched(world, |_| {});
-    reader
+/// What something reads of the world, directly or through derived values.
+pub(crate) fn sources_of(dependencies: &Dependencies) -> impl Iterator<Item = Source> {
+    let derived = dependencies.derived.iter().flat_map(|(value, _)| value.sources());
+    dependencies.sources.iter().map(|&(source, ..)| source).chain(derived)
 }

@@ -1,12 +1,13 @@
 //! The shape of a compiled template.
 //!
-//! A template compiles to a [`Plan`] for itself, and one more for each branch, keyed list and portal in it. A plan has
+//! A template compiles to a [`Plan`] for itself, and one more for each branch, list and portal in it. A plan has
 //! *parts*, which are its fixed nodes, and *sites*, which are the places where instances of other plans stand.
 
+use std::any::TypeId;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-/// A rule, by the order in which it was added.
+/// A rule of a view. No two have had the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RuleId(pub(crate) usize);
 
@@ -40,6 +41,10 @@ impl Part {
     }
 }
 
+/// One piece of the state that each of a plan's instances has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StateIndex(pub(crate) u32);
+
 /// One of a plan's sites.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SiteRef {
@@ -67,8 +72,10 @@ pub(crate) struct Outlet {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SiteKind {
-    /// A branch or keyed list. Its members come and go with its instance.
+    /// A branch or list. Its members come and go with its instance.
     Owned,
+    /// The same, for the rows that are nested in a row of a live list.
+    Subrows,
     /// Holds on to one owned instance, which stands in a group.
     Portal,
     /// The related entities. It belongs to the rule's root, so that its members outlast a branch that shows it.
@@ -96,6 +103,8 @@ pub(crate) struct PartPlan {
     /// Those among itself and its ancestors whose kind comes from data. It is hidden while one lacks a kind.
     pub(crate) bound_kinds: Vec<Part>,
     pub(crate) label: Option<&'static str>,
+    /// The state that it and all below it can read, by type.
+    pub(crate) states: Vec<(TypeId, StateIndex)>,
     /// What faults call it.
     pub(crate) description: Arc<str>,
 }
@@ -105,28 +114,46 @@ pub(crate) struct PartPlan {
 pub(crate) enum Role {
     Rule,
     Branch,
+    /// An item of a keyed list.
     Item,
+    /// A row of a live list, which has an entity of its own or is a header.
+    Row,
     /// It is shown only while this part of its owner is.
     Portal(Part),
+}
+
+impl Role {
+    pub(crate) fn is_in_list(self) -> bool {
+        matches!(self, Self::Item | Self::Row)
+    }
 }
 
 pub(crate) struct Plan {
     pub(crate) rule: RuleId,
     pub(crate) rule_name: Arc<str>,
     pub(crate) role: Role,
-    /// The site that owns its instances, unless it is a rule's own plan.
+    /// The site that owns its instances, unless it is a rule's own plan. Nested rows and recursive templates have others.
     pub(crate) owner: Option<SiteRef>,
     pub(crate) parts: Vec<PartPlan>,
     pub(crate) sites: Vec<SitePlan>,
-    /// False in a rule that is mounted once.
+    /// False for a header, and outside any live list in a rule that is mounted once.
     pub(crate) has_entity: bool,
-    /// Whether one entity can have many instances, as in a keyed list.
+    /// Whether one entity can have many instances, as in a list.
     pub(crate) repeats: bool,
+    /// Whether its instances can stand inside each other.
+    pub(crate) is_recursive: bool,
     /// Whether it, or a plan that it owns, shows a slot or a container.
     pub(crate) shows_others: bool,
     /// Its instances stand in the root of a host without order. Nothing ever asks for their siblings, so they are
     /// in no site.
     pub(crate) is_unlinked: bool,
+}
+
+impl Default for Plan {
+    /// That of the host, and of a table that is not in use.
+    fn default() -> Self {
+        Self::new(RuleId(usize::MAX), "host".into(), false)
+    }
 }
 
 impl Plan {
@@ -140,6 +167,7 @@ impl Plan {
             sites: Vec::new(),
             has_entity,
             repeats: false,
+            is_recursive: false,
             shows_others: false,
             is_unlinked: false,
         }
@@ -147,7 +175,7 @@ impl Plan {
 
     /// A plan for one of this one's branches, lists or portals.
     pub(crate) fn owned(&self, site: SiteRef, role: Role) -> Self {
-        let repeats = self.repeats || role == Role::Item;
+        let repeats = self.repeats || role.is_in_list();
         Self { role, owner: Some(site), repeats, ..Self::new(self.rule, self.rule_name.clone(), self.has_entity) }
     }
 

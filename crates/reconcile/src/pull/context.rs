@@ -1,12 +1,20 @@
 //! What a handler can see and do.
 
+use std::any::{Any, TypeId, type_name};
+use std::error::Error;
 use std::fmt;
+use std::rc::Rc;
 
 use mirrorset_ecs::{Bundle, Commands, Component, Entity, World};
+use mirrorset_live::{ListExtent, Rows};
 
 use super::departed::Departed;
+use super::hooks::Remains;
 use crate::host::NodeId;
-use crate::tree::{Flag, InstanceId, Life, Tree};
+use crate::outcome::Problem;
+use crate::select::ListFinder;
+use crate::text::short_type_name;
+use crate::tree::{Flag, InstanceId, Life, Position, StateId, Tree, unshared};
 
 /// What a handler asks of the view.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +24,16 @@ pub(super) struct Requests {
     pub(super) discard_drafts: bool,
 }
 
+type WorldEdit = dyn FnOnce(&mut World) -> Result<(), Box<dyn Error + Send + Sync>>;
+type StateEdit = dyn FnOnce(&mut Rc<dyn Any>);
+
+/// A change that a handler has asked for, which is made after its commands.
+pub(super) enum Edit {
+    World(Box<WorldEdit>),
+    State(StateId, Box<StateEdit>),
+    Refused(Problem),
+}
+
 /// A handler's access to the world. It reads at once; its changes are made as soon as it returns, so
 /// the next handler sees them.
 pub struct Context<'a> {
@@ -23,18 +41,23 @@ pub struct Context<'a> {
     pub(super) commands: &'a mut Commands,
     pub(super) tree: &'a Tree,
     pub(super) departed: &'a Departed,
-    pub(super) instance: InstanceId,
+    pub(super) lists: &'a dyn ListFinder,
+    /// The node that has the handler, and the instance that the event began in.
+    pub(super) at: Position,
     pub(super) target: InstanceId,
+    /// Stands for both, in the hook of a node that has gone.
+    pub(super) remains: Option<&'a Remains>,
     /// The event is from a state that a restore has replaced.
     pub(super) is_outdated: bool,
     pub(super) requests: Requests,
+    pub(super) edits: Vec<Edit>,
 }
 
 impl<'a> Context<'a> {
     /// The entity whose node has the handler. It is [`Entity::DANGLING`] if the rule has no entity,
     /// or if the entity was despawned and its node is exiting.
     pub fn entity(&self) -> Entity {
-        self.entity_at(self.instance).unwrap_or(Entity::DANGLING)
+        self.entity_at(self.at.instance).unwrap_or(Entity::DANGLING)
     }
 
     /// The entity whose node the event began at, which differs once it has bubbled.
@@ -58,6 +81,29 @@ impl<'a> Context<'a> {
         self.tree.item(self.target)
     }
 
+    /// The nearest [local state](crate::Template::local) of the type `T`.
+    pub fn local<T: 'static>(&self) -> Option<&'a T> {
+        match self.remains {
+            Some(remains) => remains.states.iter().find_map(|state| state.downcast_ref()),
+            None => self.tree.local(self.at),
+        }
+    }
+
+    /// Edits the nearest [local state](crate::Template::local) of the type `T`. If there is none, the pull reports it. For
+    /// a node that has gone, it does nothing.
+    pub fn update_local<T: Clone + 'static>(&mut self, edit: impl FnOnce(&mut T) + 'static) {
+        match self.tree.find_state(self.at, TypeId::of::<T>()) {
+            Some(state) => self.edits.push(Edit::State(state, Box::new(|value| edit(unshared(value))))),
+            None if self.remains.is_some() => {}
+            None => self.edits.push(Edit::Refused(Problem::NoState(short_type_name(type_name::<T>())))),
+        }
+    }
+
+    /// The nearest [live list](crate::Template::each), as of the last push: its length, and the rows at any position.
+    pub fn rows(&self) -> Option<Rows<'a>> {
+        self.lists.rows(self.tree.find_state(self.at, TypeId::of::<ListExtent>())?)
+    }
+
     /// The world, to read.
     pub fn world(&self) -> &'a World {
         self.world
@@ -76,6 +122,27 @@ impl<'a> Context<'a> {
     /// The queue for any change to the world.
     pub fn commands(&mut self) -> &mut Commands {
         self.commands
+    }
+
+    /// Runs `edit` with the whole world and [`Context::entity`], after the handler's commands. The pull reports its error.
+    ///
+    /// It is the way to any change that names the entity, and to one that needs more than commands, such as a transaction
+    /// of an undo history.
+    ///
+    /// ```
+    /// # use mirrorset_ecs::{ChildOf, World};
+    /// # use mirrorset_reconcile::{Signal, Template, mock::MockHost};
+    /// # let trash = World::new().spawn(());
+    /// let row: Template<MockHost> = Template::new("row").on(Signal::<()>::new("delete"), move |cx, ()| {
+    ///     cx.edit(move |world, entity| Ok(world.set_parent::<ChildOf>(entity, trash)?));
+    /// });
+    /// ```
+    pub fn edit(
+        &mut self,
+        edit: impl FnOnce(&mut World, Entity) -> Result<(), Box<dyn Error + Send + Sync>> + 'static,
+    ) {
+        let entity = self.entity();
+        self.edits.push(Edit::World(Box::new(move |world| edit(world, entity))));
     }
 
     /// Despawns [`Context::entity`], if it is still alive.
@@ -125,10 +192,16 @@ impl<'a> Context<'a> {
 
     /// Whether the event began or is handled at a node that has outlived its entity.
     pub(super) fn has_outlived_entity(&self) -> bool {
-        [self.instance, self.target].into_iter().any(|it| self.entity_at(it) != self.tree[it].entity)
+        match self.remains {
+            Some(remains) => remains.entity.is_some_and(|entity| !self.world.contains(entity)),
+            None => [self.at.instance, self.target].into_iter().any(|it| self.entity_at(it) != self.tree[it].entity),
+        }
     }
 
     fn entity_at(&self, instance: InstanceId) -> Option<Entity> {
+        if let Some(remains) = self.remains {
+            return remains.entity;
+        }
         let record = &self.tree[instance];
         record.living_entity().filter(|&entity| record.life != Life::Exiting || self.world.contains(entity))
     }

@@ -2,10 +2,11 @@
 
 use mirrorset_ecs::{Entity, WorldError};
 
-use super::context::Requests;
+use super::context::{Edit, Requests};
+use super::hooks::Remains;
 use super::{Context, Pull};
 use crate::host::{AnyData, Host, NodeId};
-use crate::outcome::Problem;
+use crate::outcome::{Fault, Problem};
 use crate::tree::{InstanceId, Life, Position};
 
 /// Takes the payload of an event.
@@ -49,33 +50,77 @@ impl<H: Host> Pull<'_, H> {
     }
 
     pub(super) fn run(&mut self, at: Position, target: InstanceId, handler: &dyn Fn(&mut Context<'_>)) -> Requests {
-        let (tree, commands, instance) = (&*self.tree, &mut self.inbox.commands, at.instance);
-        let (departed, is_outdated, requests) = (&self.inbox.departed, self.is_outdated, Requests::default());
-        let mut context =
-            Context { world: self.world, commands, tree, departed, instance, target, is_outdated, requests };
-        let has_outlived_entity = context.has_outlived_entity();
+        self.run_with(at, target, None, handler)
+    }
+
+    /// With `remains`, the handler's node has gone, and `at` is the host's root.
+    pub(super) fn run_with(
+        &mut self,
+        at: Position,
+        target: InstanceId,
+        remains: Option<&Remains>,
+        handler: &dyn Fn(&mut Context<'_>),
+    ) -> Requests {
+        let mut context = Context {
+            world: self.world,
+            commands: &mut self.inbox.commands,
+            tree: self.tree,
+            lists: &self.selection.shapes,
+            departed: &self.inbox.departed,
+            at,
+            target,
+            remains,
+            is_outdated: self.is_outdated,
+            requests: Requests::default(),
+            edits: Vec::new(),
+        };
+        let (has_outlived_entity, entity) = (context.has_outlived_entity(), context.entity());
         handler(&mut context);
-        let requests = context.requests;
+        let Context { requests, edits, .. } = context;
         self.log.activity.handlers += 1;
 
-        for rejected in commands.apply(self.world).err().into_iter().flat_map(|error| error.rejected) {
-            let problem = match rejected.cause {
-                // A node in its exit still hears events, and its handlers need not know that its entity is gone.
-                WorldError::NoSuchEntity(Entity::DANGLING) if has_outlived_entity => continue,
-                WorldError::NoSuchEntity(Entity::DANGLING) if tree[instance].entity.is_none() => {
-                    Problem::NoEntity(rejected.command.into())
-                }
-                _ => Problem::Command(rejected),
-            };
-            self.log.faults.push(tree.fault(at, problem));
+        let rejected = self.inbox.commands.apply(self.world).err().into_iter().flat_map(|error| error.rejected);
+        let has_entity = remains.map_or(self.tree[at.instance].entity, |remains| remains.entity).is_some();
+        let problems = rejected.filter_map(|rejected| match rejected.cause {
+            // A node in its exit still hears events, and its handlers need not know that its entity is gone.
+            WorldError::NoSuchEntity(gone) if has_outlived_entity && [entity, Entity::DANGLING].contains(&gone) => None,
+            WorldError::NoSuchEntity(Entity::DANGLING) if !has_entity => {
+                Some(Problem::NoEntity(rejected.command.into()))
+            }
+            _ => Some(Problem::Command(rejected)),
+        });
+        problems.for_each(|problem| self.report(at, remains, problem));
+        for edit in edits {
+            self.apply_edit(edit).err().into_iter().for_each(|problem| self.report(at, remains, problem));
         }
-        if requests.release && tree[instance].life == Life::Exiting {
-            let released = tree.rule_instance(instance);
+        if requests.release && self.tree[at.instance].life == Life::Exiting {
+            let released = self.tree.rule_instance(at.instance);
             self.tree.work.dropped.insert(released);
         }
-        if requests.discard_drafts {
+        if requests.discard_drafts && remains.is_none() {
             self.bindings.discard_drafts(self.graph, at);
         }
         requests
+    }
+
+    fn apply_edit(&mut self, edit: Edit) -> Result<(), Problem> {
+        match edit {
+            Edit::World(edit) => edit(self.world).map_err(|error| Problem::Edit(error.into())),
+            Edit::State(state, edit) => {
+                self.graph.observe_state(state);
+                edit(self.tree.state_mut(state));
+                Ok(())
+            }
+            Edit::Refused(problem) => Err(problem),
+        }
+    }
+
+    fn report(&mut self, at: Position, remains: Option<&Remains>, problem: Problem) {
+        self.log.faults.push(match remains {
+            Some(Remains { entity, names: [rule, node], .. }) => {
+                Fault { rule: Some(rule.clone()), entity: *entity, node: Some(node.clone()), problem }
+            }
+            None => self.tree.fault(at, problem),
+        });
     }
 }

@@ -63,16 +63,16 @@ impl<H: Host> Pull<'_, H> {
             return;
         }
         let (rule, entity, at) = (self.tree.plan(instance).rule, self.tree[instance].entity, instance.root());
-        let losses = self.selection.rules[rule.0].losses.note(entity, self.now);
-        let LossPolicy { on_lost, remount_limit } = self.inbox.loss_policies[rule.0].clone();
+        let losses = self.selection.rules[&rule].losses.note(entity, self.now);
+        let LossPolicy { on_lost, remount_limit } = self.inbox.loss_policies[&rule].clone();
         match on_lost {
             Lost::Remount => {}
             Lost::Despawn => self.contain(|pull| _ = pull.run(at, instance, &|context| context.despawn())),
-            Lost::StayUnmounted => return self.selection.rules[rule.0].losses.leave_unmounted(entity),
+            Lost::StayUnmounted => return self.selection.rules[&rule].losses.leave_unmounted(entity),
             Lost::Run(handler) => self.contain(|pull| _ = pull.run(at, instance, &*handler)),
         }
         if losses > remount_limit && self.is_current(instance) {
-            self.selection.rules[rule.0].losses.leave_unmounted(entity);
+            self.selection.rules[&rule].losses.leave_unmounted(entity);
             self.log.faults.push(self.tree.fault(at, Problem::RemountLimit(losses)));
         }
     }

@@ -3,6 +3,7 @@
 mod context;
 mod departed;
 mod handlers;
+mod hooks;
 mod lost;
 mod restores;
 
@@ -13,6 +14,8 @@ use std::rc::Rc;
 pub use context::Context;
 use departed::Departed;
 pub(crate) use handlers::Handler;
+use hooks::Hooks;
+pub(crate) use hooks::{Hook, Moment};
 pub(crate) use lost::LossPolicy;
 pub use lost::Lost;
 use mirrorset_ecs::{Commands, World};
@@ -25,7 +28,7 @@ use crate::engine::Engine;
 use crate::graph::{Causes, Graph};
 use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Sink};
 use crate::outcome::{Log, Problem};
-use crate::plan::PlanId;
+use crate::plan::{PlanId, RuleId};
 use crate::select::Selection;
 use crate::sender::{Sender, refusal};
 use crate::tree::{Flag, InstanceId, Life, Tree};
@@ -35,8 +38,8 @@ pub(crate) struct Inbox {
     /// By plan, then part.
     handlers: Vec<Vec<Rc<[Rc<Handler>]>>>,
     has_handlers: bool,
-    /// By rule.
-    pub(crate) loss_policies: Vec<LossPolicy>,
+    pub(crate) hooks: Hooks,
+    pub(crate) loss_policies: OrderedMap<RuleId, LossPolicy>,
     pub(crate) event_limit: usize,
     pub(crate) restores: Restores,
     departed: Departed,
@@ -48,7 +51,8 @@ impl Inbox {
         Self {
             handlers: Vec::new(),
             has_handlers: false,
-            loss_policies: Vec::new(),
+            hooks: Hooks::default(),
+            loss_policies: OrderedMap::default(),
             event_limit: 1_000_000,
             restores: Restores::new(world),
             departed: Departed::default(),
@@ -61,6 +65,12 @@ impl Inbox {
         self.has_handlers |= !handlers.is_empty();
         self.handlers.resize_with(self.handlers.len().max(plan.index() + 1), Vec::new);
         self.handlers[plan.index()].push(handlers.into());
+    }
+
+    /// Its hooks stay until the push that destroys its nodes.
+    pub(crate) fn remove_rule(&mut self, rule: RuleId, plans: &[PlanId]) {
+        self.loss_policies.swap_remove(&rule);
+        plans.iter().for_each(|plan| self.handlers[plan.index()].clear());
     }
 
     /// Comes before a push destroys nodes, since a handler may yet be told of them.
@@ -123,6 +133,10 @@ impl<H: Host> Engine<H> {
             failed,
             panic,
         };
+        if pull.inbox.hooks.has_calls() {
+            pull.begin();
+            pull.run_hooks();
+        }
         let mut applied = PushId::default();
         pull.contain(|pull| {
             let mut sink = Sink::new(pull);
@@ -172,7 +186,7 @@ impl<H: Host> Receiver for Pull<'_, H> {
 }
 
 impl<H: Host> Pull<'_, H> {
-    /// Comes before the first report.
+    /// Comes before the first report or hook.
     #[cold]
     fn begin(&mut self) {
         self.has_reports = true;

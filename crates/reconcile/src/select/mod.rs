@@ -7,14 +7,17 @@ mod shape;
 use mirrorset_ecs::{Source, SourceReader, World};
 pub(crate) use nest::{Nesting, Nests, SlotKey};
 pub use rule::Exit;
-pub(crate) use rule::{Criteria, Members, reading};
-pub(crate) use shape::{Kinds, ShapeRecipe, Shapes, Subject, branch, kind, list, portal};
+pub(crate) use rule::{Criteria, Members, Rejection, new_ranks};
+pub(crate) use shape::{
+    Kinds, ListFinder, ListLayout, RowLayout, ShapeRecipe, Shapes, StartList, Subject, branch, each, kept_branch, kind,
+    list, portal,
+};
 
-use crate::collections::Scratch;
+use crate::collections::{OrderedMap, Scratch};
 use crate::graph::{Causes, Graph, Topic, reader_from_now};
 use crate::outcome::Log;
-use crate::plan::RuleId;
-use crate::tree::{InstanceId, Life, Order, Tree};
+use crate::plan::{PlanId, RuleId};
+use crate::tree::{InstanceId, Life, Order, SiteId, Tree};
 
 /// What selection works on during a push.
 pub(crate) struct Frame<'a> {
@@ -27,8 +30,8 @@ pub(crate) struct Frame<'a> {
 }
 
 pub(crate) struct Selection<K> {
-    /// By [`RuleId`].
-    pub(crate) rules: Vec<Members>,
+    /// In the order added.
+    pub(crate) rules: OrderedMap<RuleId, Members>,
     pub(crate) nests: Nests,
     pub(crate) shapes: Shapes<K>,
     /// Only a despawn tells an entity from another that a restore has given its id.
@@ -38,7 +41,7 @@ pub(crate) struct Selection<K> {
 impl<K> Selection<K> {
     pub(crate) fn new(world: &mut World) -> Self {
         let despawns = reader_from_now(world, Source::entities());
-        Self { rules: Vec::new(), nests: Nests::default(), shapes: Shapes::default(), despawns }
+        Self { rules: OrderedMap::default(), nests: Nests::default(), shapes: Shapes::default(), despawns }
     }
 
     /// Reads the despawns, and says whether there were any. Rules notice most by their filters, so this has work only
@@ -54,10 +57,14 @@ impl<K> Selection<K> {
         if !self.despawns.is_idle(world) {
             self.despawns.read_touched(world, |changes| {
                 found = !changes.removed().is_empty();
-                for (rule, members) in self.rules.iter_mut().enumerate() {
+                if has_rewound {
+                    let is_spared = |rule| self.rules[&rule].criteria.keeps_reissued_ids;
+                    self.shapes.note_strangers(tree, changes.removed(), is_spared);
+                }
+                for (&rule, members) in &mut self.rules {
                     members.note_despawns(tree, graph, changes.removed(), has_rewound);
                     if let Some(causes) = causes {
-                        let topic = Topic::Structure(RuleId(rule));
+                        let topic = Topic::Structure(rule);
                         changes.removed().iter().for_each(|&gone| causes.note(topic, Some(gone), Source::entities()));
                     }
                 }
@@ -72,7 +79,7 @@ impl<K> Selection<K> {
         if !frame.tree.work.dropped.is_empty() {
             self.unmount_dropped(frame);
         }
-        self.rules.iter_mut().for_each(|members| members.update(frame, &mut self.nests));
+        self.rules.values_mut().for_each(|members| members.update(frame, &mut self.nests));
         if !(self.nests.departing.is_empty() && frame.tree.work.evicted.is_empty()) {
             self.settle_departures(frame);
         }
@@ -83,11 +90,34 @@ impl<K> Selection<K> {
     /// Whether the next push may unmount something, even if the world does not change.
     #[inline]
     pub(crate) fn has_departures(&self, tree: &Tree) -> bool {
-        !tree.work.dropped.is_empty() || self.rules.iter().any(Members::has_timed_exits)
+        !tree.work.dropped.is_empty() || self.rules.values().any(Members::has_timed_exits)
     }
 
     pub(crate) fn rule_of(&mut self, tree: &Tree, instance: InstanceId) -> &mut Members {
-        &mut self.rules[tree.plan(instance).rule.0]
+        &mut self.rules[&tree.plan(instance).rule]
+    }
+
+    /// The instances that are outside their windows, and stay only because they have the focus.
+    pub(crate) fn held_by_focus(&self, tree: &Tree) -> Vec<InstanceId> {
+        let holders =
+            std::iter::successors(tree.pinned.and_then(|node| tree.locate(node)), |&below| tree.parent(below));
+        let is_held_row = |site: SiteId| {
+            let mut lists = self.shapes.lists().filter(|(_, it)| (it.plan, it.site) == (site.owner.plan, site.index));
+            lists.any(|(lists, _)| lists.held(site.owner.row).is_some())
+        };
+        let is_held_member =
+            |plan| self.rules.values().any(|it| it.plan == plan && it.order.as_ref().is_some_and(|it| it.is_holding()));
+        let instances = holders.map(|at| at.instance);
+        instances.filter(|&it| tree.owner_site(it).map_or_else(|| is_held_member(it.plan), is_held_row)).collect()
+    }
+
+    /// Unmounts a rule's instances without an exit, and forgets it. `plans` are its own.
+    pub(crate) fn remove_rule(&mut self, tree: &mut Tree, rule: RuleId, plans: &[PlanId]) {
+        let Some(members) = self.rules.shift_remove(&rule) else { return };
+        let instances: Vec<_> = tree.instances_of(members.plan).collect();
+        instances.into_iter().for_each(|instance| tree.unmount(instance));
+        self.nests.remove_rule(members.plan);
+        self.shapes.remove_plans(plans);
     }
 
     fn unmount_dropped(&mut self, frame: &mut Frame<'_>) {
@@ -116,7 +146,7 @@ impl<K> Selection<K> {
             match tree[instance].life {
                 Life::Live => self.nests.relocate(tree, instance),
                 Life::Exiting => self.rule_of(tree, instance).unmount(tree, instance),
-                Life::Unmounted => {}
+                Life::Paused | Life::Unmounted => {}
             }
         }
         self.nests.departing.release();

@@ -120,6 +120,17 @@ impl Nests {
         nest.rank_providers();
     }
 
+    /// The members of its slots find other places as they are evicted.
+    pub(super) fn remove_rule(&mut self, plan: PlanId) {
+        for nest in &mut self.nests {
+            nest.providers.retain(|provider| provider.rule.plan != plan);
+            nest.tenants.retain(|tenant| tenant.rule.plan != plan);
+            nest.rank_providers();
+        }
+        self.nests.retain(|nest| !(nest.providers.is_empty() && nest.tenants.is_empty()));
+        self.can_hold_exits = self.nests.iter().flat_map(|nest| &nest.providers).any(|it| it.rule.has_exit);
+    }
+
     pub(super) fn has_exit(&self, tenant: PlanId) -> bool {
         self.nests.iter().flat_map(|nest| &nest.tenants).any(|it| it.rule.plan == tenant && it.rule.has_exit)
     }

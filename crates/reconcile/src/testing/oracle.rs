@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::error::Error;
 use std::fmt;
+use std::rc::Rc;
 
 use mirrorset_ecs::{Entity, World};
 
 use crate::api::View;
 use crate::host::{ChildOrder, Described, Inspect, NodeId, exact};
-use crate::plan::{Part, PlanId, Role, SiteKind};
-use crate::tree::{InstanceId, Life, Order, Position, SiteId};
+use crate::plan::{Part, SiteKind};
+use crate::tree::{InstanceId, Life, Order, Position, SiteId, Tree};
 
 /// How a view differs from a fresh build, or a host from what it should do.
 #[derive(Clone, PartialEq, Eq)]
@@ -50,9 +51,10 @@ pub fn assert_oracle<H: Inspect + Default>(view: &mut View<H>, world: &mut World
 /// Settles a view, then compares its host with `fresh`, into which the same rules are built anew.
 ///
 /// It compares structure, kinds, properties, references and listeners, and looks for leaked nodes.
-/// Siblings that neither a relation nor a key orders are compared as a set. Drafts, exiting nodes,
-/// the places of nodes that the host moved, and entities left unmounted by policy are exempt. It costs
-/// the whole tree.
+/// Siblings that neither a relation nor a key orders are compared as a set. The fresh build is
+/// given the view's local state. Drafts, nodes that are exiting or hidden and kept, a row that only the
+/// focus keeps, the places of nodes that the host moved, and entities left unmounted by policy are
+/// exempt. It costs the whole tree.
 ///
 /// # Errors
 ///
@@ -69,13 +71,16 @@ pub(super) fn compare_with_fresh<H: Inspect>(
     step: &dyn Fn(&mut H),
 ) -> Result<(), Mismatch> {
     view.settle(world).map_err(|error| Mismatch(format!("the view does not settle: {error}")))?;
-    let mut rebuilt = View::new(world, fresh);
     let failed = |error| Mismatch(format!("a fresh build fails: {error}"));
-    for (position, rule) in view.rules.iter().enumerate() {
-        rebuilt.add(world, rule.clone()).map_err(failed)?;
-        rebuilt.engine.selection.rules[position].losses.clone_from(&view.engine.selection.rules[position].losses);
+    let mut rebuilt = view.with_same_rules(world, fresh).map_err(failed)?;
+    for (rule, members) in &mut rebuilt.engine.selection.rules {
+        members.losses.clone_from(&view.engine.selection.rules[rule].losses);
     }
     rebuilt.push(world).map_err(failed)?;
+    // State can open a branch that has state of its own.
+    while copy_local_state(view, &mut rebuilt) {
+        rebuilt.push(world).map_err(failed)?;
+    }
     step(view.host_mut());
     step(rebuilt.host_mut());
 
@@ -113,14 +118,50 @@ pub(super) fn compare_with_fresh<H: Inspect>(
     Ok(())
 }
 
+/// Says whether there was any to copy.
+fn copy_local_state<H: Inspect>(from: &View<H>, to: &mut View<H>) -> bool {
+    let (tree, mut copies) = (&from.engine.tree, Vec::new());
+    let mut instances = tree.plans().flat_map(|plan| tree.instances_of(plan));
+    if instances.any(|instance| tree.locals(instance).next().is_some()) {
+        let twins: HashMap<_, _> = identify_instances(to).map(|(twin, identity)| (identity, twin)).collect();
+        for (instance, identity) in identify_instances(from) {
+            let states = twins.get(&identity).into_iter().flat_map(|&twin| to.engine.tree.locals(twin));
+            let values = states.map(|state| (state, tree.state_value(instance.state(state.index))));
+            copies.extend(values.filter(|&(state, value)| !Rc::ptr_eq(to.engine.tree.state_value(state), value)));
+        }
+    }
+    for &(state, value) in &copies {
+        *to.engine.tree.state_mut(state) = value.clone();
+        to.engine.graph.observe_state(state);
+        to.engine.has_work = true;
+    }
+    !copies.is_empty()
+}
+
 /// What a node is for, in terms that two views with the same rules share.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Identity {
-    plan: PlanId,
+    /// Its plan's position in the order compiled.
+    plan: usize,
     entity: Option<Entity>,
-    /// Its position in each keyed list that it is in.
-    positions: Vec<usize>,
+    /// For each branch and list that it is in: the owner's entity, the site, and its position there.
+    path: Vec<(Option<Entity>, u32, usize)>,
     part: Part,
+}
+
+/// The instances that a fresh build should have too, each with the identity of its root.
+fn identify_instances<H: Inspect>(view: &View<H>) -> impl Iterator<Item = (InstanceId, Identity)> {
+    let (tree, held): (&Tree, _) = (&view.engine.tree, view.engine.selection.held_by_focus(&view.engine.tree));
+    let instances = || (0..).zip(&tree.order).flat_map(|(plan, &id)| tree.instances_of(id).map(move |it| (plan, it)));
+    let sites = instances().flat_map(|(_, owner)| tree.sites_of(owner, |kind| kind != SiteKind::Slot));
+    let members = sites.flat_map(|site| tree.members(site).filter(|member| !held.contains(member)).zip(0..));
+    let positions: HashMap<InstanceId, usize> = members.collect();
+    instances().filter_map(move |(plan, instance)| {
+        let is_expected = tree[instance].life == Life::Live && !tree.owners(instance).any(|it| held.contains(&it));
+        let step = |owned| tree.owner_site(owned).map(|site| (tree[site.owner].entity, site.index, positions[&owned]));
+        let path = is_expected.then(|| tree.owners(instance).filter_map(step).collect())?;
+        Some((instance, Identity { plan, entity: tree[instance].entity, path, part: Part::ROOT }))
+    })
 }
 
 #[derive(PartialEq)]
@@ -153,18 +194,12 @@ struct Side<'a, H: Inspect> {
 impl<'a, H: Inspect> Side<'a, H> {
     fn new(view: &'a View<H>) -> Self {
         let tree = &view.engine.tree;
-        let lists =
-            tree.plans().filter(|&plan| tree[plan].plan.role == Role::Item).filter_map(|plan| tree[plan].plan.owner);
-        let lists = lists.flat_map(|list| tree.instances_of(list.plan).map(move |owner| owner.site(list.index)));
-        let positions: HashMap<InstanceId, usize> = lists.flat_map(|list| tree.members(list).zip(0..)).collect();
-        let identify = |Position { instance, part }| Identity {
-            plan: instance.plan,
-            entity: tree[instance].entity,
-            positions: tree.owners(instance).filter_map(|owner| positions.get(&owner).copied()).collect(),
-            part,
-        };
-        let live = tree.nodes().filter(|(_, at)| tree[at.instance].life == Life::Live);
-        let nodes: BTreeMap<_, _> = live.map(|(node, at)| (identify(at), (node, at))).collect();
+        let mut nodes = BTreeMap::new();
+        for (instance, root) in identify_instances(view) {
+            for at in tree.plan(instance).all_parts().map(|part| instance.at(part)) {
+                nodes.extend(tree.node(at).map(|node| (Identity { part: at.part, ..root.clone() }, (node, at))));
+            }
+        }
         let identities = nodes.iter().map(|(identity, &(node, _))| (node, identity.clone())).collect();
         Self { view, nodes, identities }
     }
@@ -203,7 +238,7 @@ impl<'a, H: Inspect> Side<'a, H> {
     }
 
     fn name(&self, identity: &Identity) -> String {
-        let plan = &self.view.engine.tree[identity.plan].plan;
+        let plan = self.view.engine.tree.plan(self.nodes[identity].1.instance);
         let owner = identity.entity.map(|entity| format!(" of entity {entity}")).unwrap_or_default();
         format!("the node {}{owner} in rule {:?}", plan.part(identity.part).description, plan.rule_name)
     }

@@ -4,6 +4,9 @@
 //! its generation is the instance's. A node that cannot have that id, since its predecessor is still in the host, takes
 //! a *spare* one.
 
+use std::num::NonZeroU32;
+
+use super::table::{LAST_REUSED_GENERATION, Page};
 use super::{InstanceId, Position, Tree};
 use crate::collections::{Map, Row};
 use crate::host::NodeId;
@@ -27,12 +30,29 @@ pub(super) struct NodeIds {
     spares: Map<u32, Position>,
     /// The next id of each spare index that is not in use.
     free_spares: Vec<NodeId>,
+    /// The pages of removed rules, each after the width that it is for.
+    free_pages: Vec<(u32, Page)>,
 }
 
 impl NodeIds {
-    /// Returns the page's first index.
-    pub(super) fn add_page(&mut self, plan: PlanId, page: u32, width: u32) -> u32 {
-        self.add_blocks(Block::Page { plan, page }, width)
+    pub(super) fn add_page(&mut self, plan: PlanId, page: u32, width: u32) -> Page {
+        let block = Block::Page { plan, page };
+        let Some(position) = self.free_pages.iter().rposition(|&(fits, _)| fits == width) else {
+            return Page { base: self.add_blocks(block, width), generation: NonZeroU32::MIN };
+        };
+        let (_, page) = self.free_pages.swap_remove(position);
+        self.blocks_of(&page, width).fill(block);
+        page
+    }
+
+    /// Takes back a page, whose generation is beyond any that it has issued.
+    pub(super) fn free_page(&mut self, page: Page, width: u32) {
+        self.blocks_of(&page, width).fill(Block::Spare);
+        self.free_pages.extend((page.generation.get() <= LAST_REUSED_GENERATION).then_some((width, page)));
+    }
+
+    fn blocks_of(&mut self, page: &Page, width: u32) -> &mut [Block] {
+        &mut self.blocks[(page.base / PAGE_ROWS) as usize..][..width as usize]
     }
 
     pub(super) fn take_spare(&mut self, owner: Position) -> NodeId {

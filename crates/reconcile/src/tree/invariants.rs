@@ -15,8 +15,12 @@ impl Tree {
             assert_eq!(self.find(instance.plan, record.entity), Some(instance));
         }
 
-        // An instance shares its owner's life, and has nodes only while it is visible.
-        assert!(!is_mounted || self.owner(instance).is_none_or(|owner| self[owner].life == record.life));
+        // An instance shares its owner's life unless it is kept, and has nodes only while it is visible.
+        assert!(
+            !is_mounted
+                || record.is(Flag::Kept)
+                || self.owner(instance).is_none_or(|owner| self[owner].life == record.life)
+        );
         assert!(!has_nodes || is_mounted && record.is(Flag::Visible));
         assert!(!record.is(Flag::Visited) && !record.is(Flag::Unassembled));
 

@@ -1,4 +1,4 @@
-//! Adding plans, and laying out their parts and sites.
+//! Adding and removing plans, and laying out their parts and sites.
 
 use super::sites::Ends;
 use super::{Table, Tree};
@@ -7,8 +7,50 @@ use crate::plan::{Child, Outlet, Part, PartPlan, Plan, PlanId, SiteKind, SitePla
 
 impl Tree {
     pub(crate) fn add_plan(&mut self, plan: Plan) -> PlanId {
-        self.tables.push(Table::new(plan));
-        PlanId::from_index(self.tables.len() - 1)
+        let id = self.free_plans.pop().unwrap_or_else(|| {
+            self.tables.push(Table::new(Plan::default()));
+            PlanId::from_index(self.tables.len() - 1)
+        });
+        self[id].plan = plan;
+        self.order.push(id);
+        id
+    }
+
+    /// Gives up plans that have no instances left but unmounted ones.
+    pub(crate) fn abandon(&mut self, plans: &[PlanId]) {
+        self.order.retain(|plan| !plans.contains(plan));
+        self.abandoned.extend(plans);
+    }
+
+    /// Frees the abandoned plans whose rows are all free.
+    #[cold]
+    pub(super) fn free_abandoned(&mut self) {
+        for plan in std::mem::take(&mut self.abandoned) {
+            if !self[plan].unmounted.is_empty() {
+                self.abandoned.push(plan);
+                continue;
+            }
+            self.work.dropped.retain(|instance| instance.plan != plan);
+            std::mem::replace(&mut self[plan], Table::new(Plan::default())).free_pages(&mut self.ids);
+            self.free_plans.push(plan);
+        }
+    }
+
+    /// Adds a group that is not shown anywhere yet.
+    pub(crate) fn add_group(&mut self, is_sorted: bool) -> SiteRef {
+        let kind = SiteKind::Group { is_sorted, shared: None };
+        let Some(index) = self.free_groups.pop() else { return self.add_site(PlanId::HOST, kind) };
+        self[PlanId::HOST].plan.sites[index as usize].kind = kind;
+        SiteRef { plan: PlanId::HOST, index }
+    }
+
+    /// Removes a group that has no members.
+    pub(crate) fn remove_group(&mut self, group: SiteRef) {
+        if let Some(Outlet { plan, part, position }) = self.site_plan_mut(group).outlet.take() {
+            self[plan].plan.parts[part.index()].children.remove(position);
+            self.number_children(plan, part, position);
+        }
+        self.free_groups.push(group.index);
     }
 
     /// Adds a part, last among the children of an earlier one. The plan must have no instances yet.
@@ -41,7 +83,12 @@ impl Tree {
 
     pub(crate) fn insert_child(&mut self, plan: PlanId, parent: Part, position: usize, child: Child) {
         self[plan].plan.parts[parent.index()].children.insert(position, child);
-        for position in position..self[plan].plan.part(parent).children.len() {
+        self.number_children(plan, parent, position);
+    }
+
+    /// Tells a part's children, from the `first` on, where they stand.
+    fn number_children(&mut self, plan: PlanId, parent: Part, first: usize) {
+        for position in first..self[plan].plan.part(parent).children.len() {
             match self[plan].plan.part(parent).children[position] {
                 Child::Part(part) => self[plan].plan.parts[part.index()].parent = Some((parent, position)),
                 Child::Site(site) => self.site_plan_mut(site).outlet = Some(Outlet { plan, part: parent, position }),

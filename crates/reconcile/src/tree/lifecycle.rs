@@ -1,19 +1,20 @@
 //! The life of an instance.
 //!
 //! ```text
-//!                      begin_exit
-//!   mount ──▶  Live  ─────────────▶  Exiting
-//!               │    ◀─────────────    │
-//!               │        revive        │
-//!               └──────▶ Unmounted ◀───┘  unmount, and then `finish_push` frees the row
+//!                 pause                   begin_exit
+//!    Paused ◀───────────────  Live  ─────────────────▶ Exiting
+//!       │   ───────────────▶  ▲  │  ◀─────────────────    │
+//!       │         resume      │  │        revive          │
+//!       │                 mount  ▼                        │
+//!       └──────────────────▶ Unmounted ◀──────────────────┘   unmount, and then `finish_push` frees the row
 //! ```
 //!
-//! An instance's branches, items and portals always share its life. Whether it has nodes is another matter: a live
+//! What an instance owns shares its life, but for a kept branch that is paused. Whether it has nodes is another matter: a live
 //! instance has none while it is hidden, and [`nodes`](super::nodes) has those transitions.
 
 use mirrorset_ecs::Entity;
 
-use super::{Flag, InstanceId, Life, SiteId, Tree};
+use super::{Flag, InstanceId, Life, Record, SiteId, Tree};
 use crate::collections::{Row, RowSet, Scratch};
 use crate::plan::{PlanId, SiteKind};
 
@@ -40,13 +41,13 @@ impl Tree {
     }
 
     /// Makes an instance that belongs to a site. The caller links it: into that site, or a portal into its group.
-    pub(crate) fn mount_owned(&mut self, plan: PlanId, site: SiteId) -> InstanceId {
-        let (entity, table) = (self[site.owner].entity, &mut self.tables[plan.index()]);
+    pub(crate) fn mount_owned(&mut self, plan: PlanId, site: SiteId, entity: Option<Entity>) -> InstanceId {
+        let table = &mut self.tables[plan.index()];
         let instance = InstanceId { plan, row: table.occupy(plan, entity, &mut self.ids) };
         table.grow_sites();
         table.mounted.insert(instance.row);
         table.fresh.insert(instance.row);
-        *self[plan].owners.at(instance.row) = site.owner.row.0;
+        *self[plan].owners.at(instance.row) = Some(site);
         if self.site_plan(site.in_plan()).kind == SiteKind::Portal {
             self.set_portal(site, Some(instance));
         }
@@ -55,16 +56,19 @@ impl Tree {
 
     pub(crate) fn begin_exit(&mut self, instance: InstanceId) {
         debug_assert_eq!(self[instance].life, Life::Live);
-        self.for_each_owned(instance, |tree, owned| tree.set_life(owned, Life::Exiting));
+        self.set_life(instance, Life::Exiting);
     }
 
     pub(crate) fn revive(&mut self, instance: InstanceId) {
         debug_assert_eq!(self[instance].life, Life::Exiting);
-        self.for_each_owned(instance, |tree, owned| {
-            tree.set_life(owned, Life::Live);
-            // It was given no nodes meanwhile, so it may lack some.
-            tree.enqueue(owned);
-        });
+        self.set_life(instance, Life::Live);
+    }
+
+    /// Pauses a live branch, or resumes one that this has paused.
+    pub(crate) fn set_kept(&mut self, branch: InstanceId, is_kept: bool) {
+        if self[branch].set(Flag::Kept, is_kept) != is_kept {
+            self.set_life(branch, if is_kept { Life::Paused } else { Life::Live });
+        }
     }
 
     /// Parts an instance from its entity, which has been despawned.
@@ -113,12 +117,28 @@ impl Tree {
                 table.trim().into_iter().for_each(|rows| trimmed(PlanId::from_index(index), rows));
             }
         }
+        if !self.abandoned.is_empty() {
+            self.free_abandoned();
+        }
     }
 
-    fn set_life(&mut self, instance: InstanceId, life: Life) {
-        self[instance].life = life;
-        self[instance.plan].fresh.insert(instance.row);
-        self.note_retargeted(instance, self.plan(instance).all_parts());
+    /// Sets that of an instance and all that it owns, apart from the branches that are paused by themselves.
+    fn set_life(&mut self, top: InstanceId, life: Life) {
+        let mut all = self.list_owned(top, |record| !record.is(Flag::Kept));
+        for instance in all.drain(..).rev().chain([top]) {
+            let old = std::mem::replace(&mut self[instance].life, life);
+            self[instance.plan].fresh.insert(instance.row);
+            self.note_retargeted(instance, self.plan(instance).all_parts());
+            if life == Life::Live {
+                // It was given no nodes meanwhile, so it may lack some.
+                self.enqueue(instance);
+            }
+            if [old, life].contains(&Life::Paused) && self.portal_anchor(instance).is_some() {
+                self.work.unchecked.push(instance);
+            }
+        }
+        all.release();
+        self.scratch = all;
     }
 
     #[inline(never)]
@@ -183,17 +203,19 @@ impl Tree {
 
     #[inline(always)]
     fn for_each_below(&mut self, owner: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
-        let mut owned = self.list_owned(owner);
+        let mut owned = self.list_owned(owner, |_| true);
         owned.iter().rev().for_each(|&owned| visit(self, owned));
         owned.release();
         self.scratch = owned;
     }
 
-    fn list_owned(&mut self, instance: InstanceId) -> Vec<InstanceId> {
+    /// What an instance owns at any depth, each after its owner. It stops at those that are not `wanted`.
+    #[inline(always)]
+    fn list_owned(&mut self, instance: InstanceId, wanted: impl Fn(&Record) -> bool) -> Vec<InstanceId> {
         let (mut all, mut done) = (std::mem::take(&mut self.scratch), 0);
-        all.extend(self.owned(instance));
+        all.extend(self.owned(instance).filter(|&it| wanted(&self[it])));
         while let Some(&owner) = all.get(done) {
-            all.extend(self.owned(owner));
+            all.extend(self.owned(owner).filter(|&it| wanted(&self[it])));
             done += 1;
         }
         all

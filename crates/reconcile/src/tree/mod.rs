@@ -14,6 +14,7 @@ mod lifecycle;
 mod nodes;
 mod record;
 mod sites;
+mod state;
 mod table;
 mod walk;
 
@@ -27,12 +28,13 @@ use mirrorset_ecs::Entity;
 pub(crate) use nodes::Retired;
 pub(crate) use record::{Flag, Life, Nodes, Placement, Record};
 pub(crate) use sites::{Direction, Order};
+pub(crate) use state::{StateId, unshared};
 pub(crate) use table::{Lookup, Table};
 
 use crate::collections::{OrderedSet, Row};
 use crate::host::NodeId;
 use crate::outcome::{Fault, Log, Problem};
-use crate::plan::{Part, PartPlan, Plan, PlanId, RuleId, SiteRef};
+use crate::plan::{Part, PartPlan, Plan, PlanId, SiteRef};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct InstanceId {
@@ -105,10 +107,19 @@ pub(crate) struct Work {
     pub(crate) dropped: OrderedSet<InstanceId>,
     /// Positions that a reference can name, whose node has come or gone. `None` until a property refers to nodes.
     pub(crate) retargeted: Option<Vec<Position>>,
+    /// The nodes whose list an anchor has moved, each with its window's new start.
+    pub(crate) shifted: Vec<(Position, usize)>,
 }
 
 pub(crate) struct Tree {
     tables: Vec<Table>,
+    /// The plans of the rules that there are, in the order compiled.
+    pub(crate) order: Vec<PlanId>,
+    /// The plans of rules that have been removed. Each is free once its nodes have been destroyed.
+    pub(crate) abandoned: Vec<PlanId>,
+    free_plans: Vec<PlanId>,
+    /// The host's sites that are not in use.
+    free_groups: Vec<u32>,
     ids: NodeIds,
     pub(crate) work: Work,
     /// The nodes that the host has moved by itself. Each is left there, and no sibling is placed by it.
@@ -122,10 +133,9 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(crate) fn new() -> Self {
-        let mut plan = Plan::new(RuleId(usize::MAX), "host".into(), false);
-        plan.parts.push(PartPlan::default());
-        let (ids, work, displaced, scratch) = Default::default();
-        Self { tables: vec![Table::for_host(plan)], ids, work, displaced, pinned: None, node_count: 0, scratch }
+        let tables = vec![Table::for_host(Plan { parts: vec![PartPlan::default()], ..Plan::default() })];
+        let (order, abandoned, free_plans, free_groups, ids, work, displaced, pinned, scratch) = Default::default();
+        Self { tables, order, abandoned, free_plans, free_groups, ids, work, displaced, pinned, node_count: 0, scratch }
     }
 
     #[inline]
@@ -133,7 +143,7 @@ impl Tree {
         &self[instance.plan].plan
     }
 
-    /// Every plan but the host's.
+    /// Every plan but the host's, in no order.
     pub(crate) fn plans(&self) -> impl Iterator<Item = PlanId> + use<> {
         (1..self.tables.len()).map(PlanId::from_index)
     }
@@ -154,6 +164,12 @@ impl Tree {
     pub(crate) fn find(&self, plan: PlanId, entity: Option<Entity>) -> Option<InstanceId> {
         let row = self[plan].index.first(Row::of(entity))?;
         Some(InstanceId { plan, row }).filter(|&instance| self[instance].entity == entity)
+    }
+
+    /// All an entity's instances of a plan, which may repeat.
+    pub(crate) fn instances_for(&self, plan: PlanId, entity: Entity) -> impl Iterator<Item = InstanceId> {
+        let all = self[plan].index.all(Row::of(entity)).map(move |row| InstanceId { plan, row });
+        all.filter(move |&instance| self[instance].entity == Some(entity))
     }
 
     #[inline]

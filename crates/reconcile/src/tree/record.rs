@@ -10,6 +10,8 @@ pub(crate) enum Life {
     Live,
     /// Its entity no longer matches. It keeps the nodes that it has, and is given no others.
     Exiting,
+    /// It is hidden and kept, or owned by one that is. It keeps its nodes and state, and does no work.
+    Paused,
     /// It is gone. Its row is free once the push has ended and its nodes have been destroyed.
     Unmounted,
 }
@@ -53,6 +55,8 @@ pub(crate) enum Flag {
     Cyclic = 1 << 5,
     /// A walk towards the root has passed it. It is clear between the steps of a commit.
     Visited = 1 << 6,
+    /// Its own branch has paused it.
+    Kept = 1 << 7,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -9,13 +9,14 @@ use super::ids::{NodeIds, PAGE_ROWS};
 use super::index::EntityIndex;
 use super::nodes::PartState;
 use super::sites::{Ends, Links};
-use super::{Flag, InstanceId, Life, Nodes, Placement, Record, Retired};
+use super::state::StateColumn;
+use super::{Flag, InstanceId, Life, Nodes, Placement, Record, Retired, SiteId};
 use crate::collections::{PerRow, Row, RowSet};
 use crate::host::NodeId;
 use crate::plan::{Part, Plan, PlanId};
 
 /// A row whose generation has passed this is not used again, which leaves as many for the instance that it has.
-const LAST_REUSED_GENERATION: u32 = u32::MAX / 2;
+pub(super) const LAST_REUSED_GENERATION: u32 = u32::MAX / 2;
 
 /// A table this small is not worth trimming.
 const TRIMMED_FROM: usize = 1024;
@@ -23,7 +24,7 @@ const TRIMMED_FROM: usize = 1024;
 pub(super) struct Page {
     pub(super) base: u32,
     /// What its rows start at, so that no id returns after they have been trimmed.
-    generation: NonZeroU32,
+    pub(super) generation: NonZeroU32,
 }
 
 pub(crate) struct Table {
@@ -36,6 +37,8 @@ pub(crate) struct Table {
     pub(crate) with_nodes: RowSet,
     /// Rows for which everything is due in this push: they are new, or have new nodes, another item or another life.
     pub(crate) fresh: RowSet,
+    /// Fresh rows that the shapes have seen, while those run.
+    shaped: RowSet,
     /// Rows that have just been [mounted together](super::Tree::mount_all), and are neither linked nor queued.
     pub(crate) arrivals: RowSet,
     /// Rows that have lost all their nodes in this push, so that their bindings must start afresh.
@@ -52,8 +55,9 @@ pub(crate) struct Table {
     pub(super) links: PerRow<Links>,
     /// By row, then site.
     pub(super) sites: Vec<Ends>,
-    /// The row of the instance that owns each.
-    pub(super) owners: PerRow<u32>,
+    /// The site that owns each.
+    pub(super) owners: PerRow<Option<SiteId>>,
+    pub(super) states: Vec<StateColumn>,
     pub(crate) items: PerRow<Option<Box<dyn Any>>>,
     pub(super) listed: PerRow<Box<[PartState]>>,
     /// By part, the rows that have a kind for it, where that comes from data.
@@ -97,7 +101,7 @@ impl Table {
     pub(super) fn new(plan: Plan) -> Self {
         let (records, pages, index, mounted, with_nodes, fresh, arrivals, cleared, unmounted, free) =
             Default::default();
-        let (links, sites, owners, items, listed, with_kind) = Default::default();
+        let (shaped, links, sites, owners, states, items, listed, with_kind) = Default::default();
         Self {
             plan,
             records,
@@ -106,6 +110,7 @@ impl Table {
             mounted,
             with_nodes,
             fresh,
+            shaped,
             arrivals,
             cleared,
             unmounted,
@@ -115,6 +120,7 @@ impl Table {
             links,
             sites,
             owners,
+            states,
             items,
             listed,
             with_kind,
@@ -161,6 +167,18 @@ impl Table {
         record.nodes = Nodes::None;
         record.set(Flag::Unassembled, false);
         self.with_nodes.remove(row);
+    }
+
+    /// Leaves as fresh only the rows that become so from now on, until [`Table::restore_fresh`].
+    pub(crate) fn set_fresh_aside(&mut self) {
+        self.shaped.insert_all(&self.fresh);
+        self.fresh.clear();
+    }
+
+    #[inline]
+    pub(crate) fn restore_fresh(&mut self) {
+        self.fresh.insert_all(&self.shaped);
+        self.shaped.clear();
     }
 
     /// Makes room for this many more instances.
@@ -272,13 +290,13 @@ impl Table {
 
     #[inline(never)]
     fn add_page(&mut self, id: PlanId, ids: &mut NodeIds) -> &Page {
-        let base = ids.add_page(id, self.pages.len() as u32, self.plan.width());
-        self.pages.push_mut(Page { base, generation: NonZeroU32::MIN })
+        self.pages.push_mut(ids.add_page(id, self.pages.len() as u32, self.plan.width()))
     }
 
     /// Frees the unmounted rows, but for those that have nodes left, if `has_retired` says that any may.
     pub(super) fn free_unmounted(&mut self, has_retired: bool) {
         self.items.reset_each(&self.unmounted);
+        self.states.iter_mut().for_each(|column| column.values.reset_each(&self.unmounted));
         self.free.insert_all(&self.unmounted);
         self.lowest_free = self.unmounted.iter().next().map_or(self.lowest_free, |first| first.min(self.lowest_free));
         let is_retiring = |row: &Row| self.record(*row).is(Flag::Retiring);
@@ -297,11 +315,7 @@ impl Table {
         if rows > self.rows() / 4 {
             return None;
         }
-        for (page, records) in
-            self.pages.iter_mut().zip(self.records.chunks(PAGE_ROWS as usize)).skip(rows / PAGE_ROWS as usize)
-        {
-            page.generation = records.iter().map(|it| it.generation.saturating_add(1)).fold(page.generation, Ord::max);
-        }
+        self.advance_pages(rows / PAGE_ROWS as usize);
         self.records.truncate(rows);
         let kept: Vec<_> = self.free.iter().take_while(|row| row.index() < rows).collect();
         self.free = RowSet::default();
@@ -312,11 +326,25 @@ impl Table {
         self.links.trim(rows);
         self.owners.trim(rows);
         self.items.trim(rows);
+        self.states.iter_mut().for_each(|column| column.values.trim(rows));
         self.listed.trim(rows);
         self.index = EntityIndex::default();
         for row in self.mounted.iter().filter(|row| !self.records[row.index()].is(Flag::Orphaned)) {
             self.index.insert(Row::of(self.records[row.index()].entity), row);
         }
         Some(rows)
+    }
+
+    /// Gives back the ids of a table that has no nodes.
+    pub(super) fn free_pages(mut self, ids: &mut NodeIds) {
+        self.advance_pages(0);
+        self.pages.into_iter().for_each(|page| ids.free_page(page, self.plan.width()));
+    }
+
+    /// Has the pages from the `first` on start beyond every generation that their rows have had.
+    fn advance_pages(&mut self, first: usize) {
+        for (page, records) in self.pages.iter_mut().zip(self.records.chunks(PAGE_ROWS as usize)).skip(first) {
+            page.generation = records.iter().map(|it| it.generation.saturating_add(1)).fold(page.generation, Ord::max);
+        }
     }
 }

@@ -3,7 +3,6 @@
 use std::iter::successors;
 
 use super::{Direction, Flag, InstanceId, Order, Position, SiteId, Tree};
-use crate::collections::Row;
 use crate::host::NodeId;
 use crate::plan::{Child, PlanId, Role, SiteKind, SiteRef};
 
@@ -11,8 +10,19 @@ impl Tree {
     /// The instance that this one is a branch, item or portal of.
     #[inline]
     pub(crate) fn owner(&self, instance: InstanceId) -> Option<InstanceId> {
-        let table = &self[instance.plan];
-        Some(InstanceId { plan: table.plan.owner?.plan, row: Row(*table.owners.get(instance.row)?) })
+        self.owner_site(instance).map(|site| site.owner)
+    }
+
+    #[inline]
+    pub(crate) fn owner_site(&self, instance: InstanceId) -> Option<SiteId> {
+        *self[instance.plan].owners.get(instance.row)?
+    }
+
+    /// The nearest row of a live list that an instance is or stands in, and the site of that list's top level.
+    pub(crate) fn list_around(&self, instance: InstanceId) -> Option<(InstanceId, SiteId)> {
+        let row = self.owners(instance).find(|&it| self.plan(it).role == Role::Row)?;
+        let mut sites = self.owners(row).filter_map(|it| self.owner_site(it));
+        Some((row, sites.find(|site| self.site_plan(site.in_plan()).kind != SiteKind::Subrows)?))
     }
 
     /// The instance, then its owner, and so on up to its rule's own.

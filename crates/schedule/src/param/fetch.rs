@@ -15,6 +15,7 @@ use crate::time::Time;
 /// | [`Changes<T>`](crate::Changes), [`Diffs<T>`](crate::Diffs) | what happened to a component since the system last looked |
 /// | [`ChangedEntities<T>`](crate::ChangedEntities) | the same without values, so that the system may write `T` |
 /// | [`ResourceChanged<T>`](crate::ResourceChanged) | whether a resource changed |
+/// | [`DerivedValues<D>`](crate::DerivedValues) | a derived value, under any key |
 /// | [`HierarchyOf<R>`](crate::HierarchyOf) | parents and children in a relation |
 /// | [`&mut Commands`](Commands) | a queue of changes to structure |
 /// | [`EventWriter<E>`](crate::EventWriter), [`EventReader<E>`](crate::EventReader) | events to send, and those not yet heard |

@@ -3,6 +3,7 @@
 mod basic;
 mod bundle;
 mod changes;
+mod derived;
 mod events;
 mod fetch;
 mod keyed;
@@ -14,6 +15,7 @@ mod turns;
 pub use basic::{HierarchyOf, Local};
 pub use bundle::{ParamBundle, ParamItem};
 pub use changes::{ChangedEntities, Changes, Diffs, ResourceChanged};
+pub use derived::DerivedValues;
 pub use events::{EventReader, EventWriter};
 pub use fetch::Param;
 pub(crate) use fetch::{Fetch, Hook};

@@ -1,27 +1,36 @@
 //! Templates: what an entity's nodes are, as a value.
 
+mod branches;
+mod lists;
 mod properties;
 mod structure;
 mod two_way;
+mod widgets;
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::fmt;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
+
+use mirrorset_live::List;
 
 use crate::bind::{BindingRecipe, listener};
 use crate::graph::Input;
 use crate::host::{AnyData, Event, Host, Listen};
-use crate::pull::{Context, Handler};
-use crate::select::{self, ShapeRecipe, SlotKey};
+use crate::pull::{Context, Handler, Hook};
+use crate::select::{self, ShapeRecipe, SlotKey, StartList};
 
-pub(crate) enum Kind<K> {
-    Fixed(K),
-    Bound(Rc<ShapeRecipe<K>>),
+pub(crate) enum Kind<H: Host> {
+    Fixed(H::Kind),
+    Bound(Rc<ShapeRecipe<H::Kind>>),
+    /// That of a recursive template, whose body this one stands for.
+    Itself(Weak<Template<H>>),
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Place {
     Branch,
+    /// A branch that is hidden and kept.
+    Kept,
     /// A keyed list of this type of item.
     List(TypeId),
     /// A portal into this container.
@@ -36,11 +45,21 @@ pub(crate) enum Child<H: Host> {
         place: Place,
         template: Template<H>,
     },
+    List(Box<ListChild<H>>),
+    Subrows,
     Slot(SlotKey),
     Container {
         name: &'static str,
         stacks: bool,
     },
+}
+
+/// A live list, with the templates of the rows that it shows.
+pub(crate) struct ListChild<H: Host> {
+    pub(crate) list: List,
+    pub(crate) entities: Option<Template<H>>,
+    pub(crate) headers: Option<Template<H>>,
+    pub(crate) start: StartList<H::Kind>,
 }
 
 /// A node with its properties, handlers and children, for hosts of type `H`.
@@ -67,11 +86,16 @@ pub(crate) enum Child<H: Host> {
 /// ```
 #[must_use = "a template does nothing until a rule with it is added to a view"]
 pub struct Template<H: Host> {
-    pub(crate) kind: Rc<Kind<H::Kind>>,
+    pub(crate) kind: Rc<Kind<H>>,
     pub(crate) label: Option<&'static str>,
     pub(crate) bindings: Vec<Rc<BindingRecipe<H>>>,
     pub(crate) handlers: Vec<Rc<Handler>>,
+    pub(crate) hooks: Vec<Hook>,
+    /// The initial value of each piece of local state, after its type.
+    pub(crate) locals: Vec<(TypeId, Rc<dyn Any>)>,
     pub(crate) children: Vec<Rc<Child<H>>>,
+    /// Keeps alive what a recursive template names inside itself.
+    body: Option<Rc<Self>>,
 }
 
 impl<H: Host> Template<H> {
@@ -104,29 +128,34 @@ impl<H: Host> Template<H> {
         self.with_binding(listener(event))
     }
 
-    fn of(kind: Kind<H::Kind>) -> Self {
-        Self { kind: Rc::new(kind), label: None, bindings: Vec::new(), handlers: Vec::new(), children: Vec::new() }
+    fn of(kind: Kind<H>) -> Self {
+        let (label, bindings, handlers, hooks, locals, children, body) = Default::default();
+        Self { kind: Rc::new(kind), label, bindings, handlers, hooks, locals, children, body }
     }
 
     /// Two bindings of one key would overwrite each other in an order that depends on history.
-    pub(crate) fn with_binding(mut self, binding: BindingRecipe<H>) -> Self {
+    pub(crate) fn with_binding(mut self, binding: impl Into<Rc<BindingRecipe<H>>>) -> Self {
+        let binding = binding.into();
         if let Some(key) = &binding.key {
             self.bindings.retain(|earlier| !earlier.key.as_ref().is_some_and(|earlier| earlier.equals(&**key)));
         }
-        self.bindings.push(Rc::new(binding));
+        self.bindings.push(binding);
         self
     }
 }
 
 impl<H: Host> Clone for Template<H> {
     fn clone(&self) -> Self {
-        let Self { kind, label, bindings, handlers, children } = self;
+        let Self { kind, label, bindings, handlers, hooks, locals, children, body } = self;
         Self {
             kind: kind.clone(),
             label: *label,
             bindings: bindings.clone(),
             handlers: handlers.clone(),
+            hooks: hooks.clone(),
+            locals: locals.clone(),
             children: children.clone(),
+            body: body.clone(),
         }
     }
 }

@@ -1,4 +1,5 @@
 use mirrorset_ecs::Component;
+use mirrorset_live::InputFn;
 
 use super::Template;
 use crate::bind::{NodeRef, constant, one_way, property_set, reference, reference_set};
@@ -34,6 +35,39 @@ impl<H: Host> Template<H> {
         H: Set<P>,
     {
         self.bind_optional::<I, P>(key, move |input| Some(value_of(input)))
+    }
+
+    /// A property that follows the inputs which the closure's parameters [name](InputFn). The closure gives the value, or
+    /// borrowed text for owned text.
+    ///
+    /// ```
+    /// # use mirrorset_live::In;
+    /// # use mirrorset_reconcile::{Prop, Res, Template, mock::MockHost};
+    /// struct Price(u32);
+    /// struct Currency(char);
+    ///
+    /// const TEXT: Prop<String> = Prop::new("text");
+    ///
+    /// let tag: Template<MockHost> = Template::new("tag")
+    ///     .bind_fn(TEXT, |price: &Price, In(currency): In<Res<Currency>>| format!("{}{}", currency.0, price.0));
+    /// ```
+    pub fn bind_fn<I: Input, P: Property, V: IntoValue<P::Value>>(self, key: P, value_of: impl InputFn<I, V>) -> Self
+    where
+        H: Set<P>,
+    {
+        self.bind_query::<I, P>(key, move |input| value_of.call_with_input(input).into_value())
+    }
+
+    /// As [`Template::bind_fn`], where `None` clears the property.
+    pub fn bind_optional_fn<I: Input, P: Property, V: IntoValue<P::Value>>(
+        self,
+        key: P,
+        value_of: impl InputFn<I, Option<V>>,
+    ) -> Self
+    where
+        H: Set<P>,
+    {
+        self.bind_optional::<I, P>(key, move |input| value_of.call_with_input(input).map(V::into_value))
     }
 
     /// As [`Template::bind_query`], where `None` clears the property.

@@ -22,16 +22,11 @@ impl<H: Host> Template<H> {
         children.into_iter().fold(self, Self::child)
     }
 
-    /// A child that exists while the [`Input`] is there and passes the test.
-    pub fn when<I: Input>(self, test: impl Fn(I::Value<'_>) -> bool + 'static, child: Self) -> Self {
-        self.with_owned(select::branch::<_, I>(test), Place::Branch, child)
-    }
-
     /// A child for each item of a list in a component, which reads its item as [`Item<U>`](crate::Item).
     /// A child stays with its key through edits and reorders.
     ///
     /// A change to the component compares every item, and sends only the differences. For a long list
-    /// whose changes must cost less than that, make the items entities.
+    /// whose changes must cost less than that, make the items entities and use [`Template::each`].
     pub fn list<T, U, K>(
         self,
         items: impl Fn(&T) -> &[U] + 'static,
@@ -98,11 +93,11 @@ impl<H: Host> Template<H> {
         self.with_child(Child::Container { name, stacks: true })
     }
 
-    fn with_owned(self, shape: ShapeRecipe<H::Kind>, place: Place, template: Self) -> Self {
+    pub(super) fn with_owned(self, shape: ShapeRecipe<H::Kind>, place: Place, template: Self) -> Self {
         self.with_child(Child::Owned { shape: Rc::new(shape), place, template })
     }
 
-    fn with_child(mut self, child: Child<H>) -> Self {
+    pub(super) fn with_child(mut self, child: Child<H>) -> Self {
         self.children.push(Rc::new(child));
         self
     }

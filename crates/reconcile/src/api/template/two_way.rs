@@ -1,12 +1,17 @@
-use mirrorset_ecs::Component;
+use std::marker::PhantomData;
+
+use mirrorset_ecs::{Component, Entity};
+use mirrorset_live::InputFn;
 #[cfg(feature = "transform")]
 use mirrorset_transform::Transform;
 
 use super::Template;
-use crate::bind::{Accessors, Conflict, IntoVerdict, two_way};
+use crate::bind::{
+    Accessors, Conflict, InItem, InLocalState, InResource, IntoVerdict, Linked, OnEntity, Writable, two_way,
+};
 #[cfg(feature = "transform")]
 use crate::bind::{TransformPart, world_space};
-use crate::graph::{Item, Res};
+use crate::graph::Input;
 use crate::host::{Get, Host, Property};
 
 /// Properties that flow both ways. A change by the host is an ordinary write to the world, which
@@ -36,9 +41,7 @@ impl<H: Host> Template<H> {
     where
         H: Get<P>,
     {
-        let get = move |component: &T, (): &()| Some(get(component));
-        let set = move |component: &mut T, (): &(), value| set(component, value).into_verdict();
-        self.with_binding(two_way::<H, &T, P, _, _>(Accessors { key, get, set, conflict }))
+        self.sync_in(OnEntity(PhantomData), key, conflict, get, set)
     }
 
     /// Binds a property to part of a resource. If both sides change, the world wins.
@@ -65,9 +68,53 @@ impl<H: Host> Template<H> {
     where
         H: Get<P>,
     {
-        let get = move |resource: &T, (): &()| Some(get(resource));
-        let set = move |resource: &mut T, (): &(), value| set(resource, value).into_verdict();
-        self.with_binding(two_way::<H, Res<T>, P, _, _>(Accessors { key, get, set, conflict }))
+        self.sync_in(InResource(PhantomData), key, conflict, get, set)
+    }
+
+    /// Binds a property to part of another entity's component, as a details panel does. `target_of` finds that entity from
+    /// any inputs, and while there is none the property is cleared. If both sides change, the world wins.
+    ///
+    /// An edit goes to the entity that the field was showing, even if the link has moved on by the time it is pulled.
+    ///
+    /// ```
+    /// # use mirrorset_ecs::Entity;
+    /// # use mirrorset_live::In;
+    /// # use mirrorset_reconcile::{Prop, Res, Template, mock::MockHost};
+    /// struct Selected(Option<Entity>);
+    /// struct Name(String);
+    ///
+    /// let field: Template<MockHost> = Template::new("field").sync_linked(
+    ///     |In(selected): In<Res<Selected>>| selected.0,
+    ///     Prop::new("value"),
+    ///     |name: &Name| name.0.clone(),
+    ///     |name, text| name.0 = text,
+    /// );
+    /// ```
+    pub fn sync_linked<I: Input, T: Component, P: Property, R: IntoVerdict>(
+        self,
+        target_of: impl InputFn<I, Option<Entity>>,
+        key: P,
+        get: impl Fn(&T) -> P::Value + 'static,
+        set: impl Fn(&mut T, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        self.sync_in(Linked(target_of, PhantomData), key, Conflict::WorldWins, get, set)
+    }
+
+    /// Binds a property to part of the nearest [local state](Template::local) of the type `T`. If both sides change, the
+    /// state wins.
+    pub fn sync_local<T: Clone + 'static, P: Property, R: IntoVerdict>(
+        self,
+        key: P,
+        get: impl Fn(&T) -> P::Value + 'static,
+        set: impl Fn(&mut T, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        self.sync_in(InLocalState(PhantomData), key, Conflict::WorldWins, get, set)
     }
 
     /// Binds a property, inside a [keyed list](Template::list), to part of the component that holds
@@ -97,7 +144,7 @@ impl<H: Host> Template<H> {
         H: Get<P>,
     {
         let set = move |component: &mut T, item: &U, value| set(component, item, value).into_verdict();
-        self.with_binding(two_way::<H, (&T, Item<U>), P, _, _>(Accessors { key, get, set, conflict }))
+        self.with_binding(two_way(Accessors { place: InItem(PhantomData), key, get, set, conflict }))
     }
 
     /// Binds a property to the entity's [`Transform`], or the part of it that the property holds,
@@ -144,5 +191,21 @@ impl<H: Host> Template<H> {
         H: Get<P>,
     {
         self.with_binding(world_space(key, conflict))
+    }
+
+    fn sync_in<W: Writable<Item = ()>, P: Property, R: IntoVerdict>(
+        self,
+        place: W,
+        key: P,
+        conflict: Conflict<P::Value>,
+        get: impl Fn(&W::Data) -> P::Value + 'static,
+        set: impl Fn(&mut W::Data, P::Value) -> R + 'static,
+    ) -> Self
+    where
+        H: Get<P>,
+    {
+        let get = move |data: &W::Data, (): &()| Some(get(data));
+        let set = move |data: &mut W::Data, (): &(), value| set(data, value).into_verdict();
+        self.with_binding(two_way(Accessors { place, key, get, set, conflict }))
     }
 }

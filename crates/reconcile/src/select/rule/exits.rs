@@ -115,7 +115,7 @@ impl Members {
         let kept: Vec<_> = tree.slot_members(instance).filter(stayed_for_it).collect();
         nests.departing.extend(kept);
         nests.note_arrival(frame.world, tree, instance);
-        if self.ranking.is_some() {
+        if self.order.is_some() {
             self.unsorted.insert(Row::of(tree[instance].entity));
         }
     }

@@ -3,20 +3,20 @@
 mod criteria;
 mod exits;
 mod losses;
-mod ranking;
+mod order;
 
-pub(crate) use criteria::{Criteria, Reading, reading};
+pub(crate) use criteria::{Criteria, Rejection};
 pub use exits::Exit;
 use exits::Exits;
 use losses::Losses;
 use mirrorset_ecs::{Entity, World};
-use ranking::Ranking;
-pub(crate) use ranking::SortKey;
+use order::SortedOrder;
+pub(crate) use order::new_ranks;
 
 use super::{Frame, Nests};
 use crate::collections::{Row, RowSet};
-use crate::graph::{DependentId, Graph, Scope, note_reached};
-use crate::plan::{PlanId, SiteRef};
+use crate::graph::{DependentId, Domain, Graph, Scope, note_reached};
+use crate::plan::{PlanId, RuleId, SiteRef};
 use crate::tree::{InstanceId, Life, Order, Tree};
 
 pub(crate) struct Members {
@@ -26,8 +26,7 @@ pub(crate) struct Members {
     home: SiteRef,
     /// Hears of the entities whose match or key may have changed.
     watcher: DependentId,
-    window_watcher: Option<DependentId>,
-    ranking: Option<Box<dyn Ranking>>,
+    pub(crate) order: Option<Box<SortedOrder>>,
     pub(crate) exits: Exits,
     pub(crate) losses: Losses,
     /// Instances that a restore has parted from their entities since the last push.
@@ -44,25 +43,16 @@ impl Members {
     pub(crate) fn new(
         criteria: Criteria,
         (plan, home): (PlanId, SiteRef),
-        watcher: DependentId,
-        window_watcher: Option<DependentId>,
+        (world, graph, rule): (&mut World, &mut Graph, RuleId),
     ) -> Self {
-        let ranking = criteria.new_ranking();
+        let domain = if criteria.filter.is_some() { Domain::Entities } else { Domain::Single };
+        let watcher = graph.watch(world, &criteria.dependencies, domain, rule);
+        let order = criteria.order.clone().filter(|_| criteria.filter.is_some()).map(|list| {
+            let ranks = criteria.new_ranks.filter(|_| criteria.has_exit()).map(|new| new());
+            Box::new(SortedOrder::new(list, (world, graph, rule), criteria.keeps_focused.then_some(plan), ranks))
+        });
         let (exits, losses, orphans, unsorted, matches, leaving) = Default::default();
-        Self {
-            criteria,
-            plan,
-            home,
-            watcher,
-            window_watcher,
-            ranking,
-            exits,
-            losses,
-            orphans,
-            unsorted,
-            matches,
-            leaving,
-        }
+        Self { criteria, plan, home, watcher, order, exits, losses, orphans, unsorted, matches, leaving }
     }
 
     /// Has the next push decide afresh whether to show an entity.
@@ -95,8 +85,8 @@ impl Members {
 
     #[inline]
     pub(super) fn update(&mut self, frame: &mut Frame<'_>, nests: &mut Nests) {
-        let is_due = |watcher| frame.graph[watcher].is_due();
-        if is_due(self.watcher) || self.window_watcher.is_some_and(is_due) || self.has_timed_exits() {
+        let is_order_due = || self.order.as_ref().is_some_and(|order| order.is_due(frame.tree, frame.graph));
+        if frame.graph[self.watcher].is_due() || is_order_due() || self.has_timed_exits() {
             self.find_matches(frame);
             self.show_matches(frame, nests);
             self.end_timed_exits(frame);
@@ -121,47 +111,29 @@ impl Members {
             }
             None => {}
         }
-        if !self.criteria.tests.is_empty() || self.ranking.is_some() {
+        if !self.criteria.tests.is_empty() || self.criteria.is_sorted() {
             self.read_inputs(frame);
         }
-        if self.ranking.is_some() {
-            self.apply_window(frame);
+        if let Some(order) = &mut self.order {
+            order.update(frame, self.watcher, &mut self.unsorted);
+            let is_shown = |row: &Row| frame.world.entity_at(row.0).is_some_and(|entity| order.shows(entity));
+            self.matches.clear();
+            self.matches.extend(frame.graph[self.watcher].due.iter().filter(is_shown));
         }
     }
 
     fn read_inputs(&mut self, frame: &mut Frame<'_>) {
-        let (watcher, counts, reached) = frame.graph.open(self.watcher);
-        let mut scope = Scope::new(frame.tree, counts, reached);
+        let (watcher, reached) = frame.graph.open(self.watcher);
+        let mut scope = Scope::new(&(), reached);
         for row in watcher.due.iter() {
-            let candidate = self.wanted(frame.world, row);
-            let mut tests = self.criteria.tests.iter();
-            let passed =
-                candidate.filter(|&entity| tests.all(|test| test(frame.world, &mut scope, entity) == Some(true)));
-            if let Some(ranking) = &mut self.ranking
-                && ranking.update(frame.world, &mut scope, row, passed)
-            {
-                self.unsorted.insert(row);
-            }
+            let passes = |&entity: &Option<Entity>| self.criteria.check(frame.world, &mut scope, entity).is_ok();
+            let passed = self.wanted(frame.world, row).filter(passes);
             note_reached(&mut watcher.links, row, scope.reached);
+            self.order.iter_mut().for_each(|order| order.set_match(row, passed.flatten()));
             if passed.is_none() {
                 self.matches.remove(row);
             }
         }
-    }
-
-    /// Makes due the entities that cross an end of the window, and keeps as matches only those inside.
-    fn apply_window(&mut self, frame: &mut Frame<'_>) {
-        let Some(ranking) = &mut self.ranking else { return };
-        if let Some(((positions, _), id)) = self.criteria.window.as_ref().zip(self.window_watcher) {
-            let (watcher, counts, reached) = frame.graph.open(id);
-            let window = positions(frame.world, &mut Scope::new(frame.tree, counts, reached), None).unwrap_or(0..0);
-            watcher.note_reached(Row::ONLY, reached);
-            watcher.finish();
-            ranking.slide(window, &mut frame.graph[self.watcher].due);
-        }
-        let shown = frame.graph[self.watcher].due.iter().filter(|&row| ranking.shows(row));
-        self.matches.clear();
-        self.matches.extend(shown);
     }
 
     fn show_matches(&mut self, frame: &mut Frame<'_>, nests: &mut Nests) {
@@ -256,7 +228,7 @@ impl Members {
 
     fn give_place(&mut self, tree: &mut Tree, instance: InstanceId) {
         match tree[instance].entity {
-            entity if self.ranking.is_some() => self.unsorted.insert(Row::of(entity)),
+            entity if self.order.is_some() => self.unsorted.insert(Row::of(entity)),
             Some(_) if self.criteria.nesting.is_some() => {}
             _ => tree.append_to_group(instance, self.home),
         }
@@ -267,8 +239,8 @@ impl Members {
         if tree[instance].life == Life::Exiting {
             self.exits.remove(tree, instance);
         }
-        if let Some(ranking) = &mut self.ranking {
-            ranking.remove_instance(instance.row);
+        if let Some(order) = &mut self.order {
+            order.remove_instance(instance.row);
         }
         tree.unmount(instance);
     }
@@ -276,7 +248,7 @@ impl Members {
     /// Links each unsorted instance before the next one in the order that is linked.
     #[inline]
     fn sort(&mut self, tree: &mut Tree) {
-        let Some(ranking) = &mut self.ranking else { return };
+        let Some(order) = &mut self.order else { return };
         let (plan, home) = (self.plan, InstanceId::HOST.site(self.home.index));
         let live = |tree: &Tree, entity| {
             let instance = InstanceId { plan, row: tree[plan].index.first(entity)? };
@@ -285,14 +257,12 @@ impl Members {
         for entity in self.unsorted.iter() {
             if let Some(instance) = live(tree, entity) {
                 tree.unlink(instance);
-                ranking.add_instance(instance.row, entity);
+                order.rank(instance.row, tree[instance].entity);
             }
         }
         for entity in self.unsorted.iter() {
             if let Some(first) = live(tree, entity).filter(|&first| tree.site_of(Order::Wanted, first).is_none()) {
-                let next =
-                    |_: &Tree, instance: InstanceId| Some(InstanceId { plan, row: ranking.after(instance.row)? });
-                tree.link_run(home, first, next);
+                tree.link_run(home, first, |tree, instance| order.after(tree, instance));
             }
         }
         self.unsorted.clear();

@@ -1,6 +1,6 @@
 //! The kind of each part: fixed, or from data.
 
-use super::{ShapeRecipe, Subject};
+use super::ShapeRecipe;
 use crate::collections::{PerRow, Row};
 use crate::graph::{Input, dependencies_of};
 use crate::host::{Data, is_unchanged};
@@ -41,6 +41,10 @@ impl<K> Kinds<K> {
         self.0[plan.index()].push(PartKind { fixed, bound: PerRow::default() });
     }
 
+    pub(super) fn remove(&mut self, plan: PlanId) {
+        self.0[plan.index()].clear();
+    }
+
     #[inline]
     pub(crate) fn of_plan(&self, plan: PlanId) -> &[PartKind<K>] {
         &self.0[plan.index()]
@@ -54,7 +58,7 @@ impl<K> Kinds<K> {
 /// Gives a node the kind that the input asks for. A host cannot change a kind, so the node is replaced.
 pub(crate) fn kind<K: Data, I: Input>(kind_of: impl Fn(I::Value<'_>) -> K + 'static) -> ShapeRecipe<K> {
     ShapeRecipe::stateless(dependencies_of::<I>(), move |instance, shaping| {
-        let Subject::Kind(part) = shaping.subject else { unreachable!("a kind is that of a part") };
+        let part = shaping.part;
         let kind = shaping.read::<I, _>(instance, |input, _| kind_of(input));
         let held = shaping.kinds.bound_mut(instance.plan, part).at(instance.row);
         let is_same = match (&*held, &kind) {

@@ -64,7 +64,12 @@ where
 
         let mut previous = None;
         for (key, changed) in wanted {
-            let instance = *mounted.entry(key).or_insert_with(|| tree.mount_owned(plan, site));
+            let known = mounted.get(&key).copied();
+            let Some(instance) = known.or_else(|| shaping.mount(plan, site, shaping.tree[owner].entity)) else {
+                return;
+            };
+            let tree = &mut *shaping.tree;
+            mounted.extend(known.is_none().then_some((key, instance)));
             if let Some(item) = changed {
                 *tree[plan].items.at(instance.row) = Some(Box::new(item));
                 tree.refresh(instance);

@@ -1,27 +1,40 @@
-//! Structure inside a template that depends on data: branches, keyed lists, kinds and portals.
+//! Structure inside a template that depends on data: branches, lists, kinds and portals.
 
 mod branch;
+mod each;
 mod kind;
 mod list;
+mod set;
 
 use std::rc::Rc;
 
-pub(crate) use branch::{branch, portal};
+pub(crate) use branch::{branch, kept_branch, portal};
+pub(crate) use each::{ListLayout, RowLayout, StartList, each};
 pub(crate) use kind::{Kinds, kind};
 pub(crate) use list::list;
-use mirrorset_ecs::World;
+use mirrorset_ecs::{Entity, World};
+use mirrorset_live::Lists;
+pub(crate) use set::{ListFinder, Shapes};
 
-use super::Frame;
-use crate::collections::{RowSet, Scratch};
+use crate::collections::{Row, RowSet};
 use crate::graph::{Dependencies, DependentId, Graph, Input, Scope};
-use crate::outcome::Log;
-use crate::plan::{Part, PlanId, SiteRef};
-use crate::tree::{InstanceId, Life, SiteId, Tree};
+use crate::outcome::{Log, Problem};
+use crate::plan::{Part, PlanId, Role, SiteRef};
+use crate::tree::{InstanceId, Nodes, SiteId, Tree};
+
+/// How many branches and lists an instance of a recursive template may stand in.
+const RECURSION_LIMIT: usize = 1024;
 
 /// Keeps one place in a plan in the shape that its input asks for.
 pub(crate) trait Shape<K> {
+    /// Adds the rows that are due for other reasons than its input.
+    fn add_due(&mut self, _world: &World, _tree: &Tree, _graph: &mut Graph, _due: &mut RowSet) {}
+
     /// Brings a live instance up to date.
     fn update(&mut self, instance: InstanceId, shaping: &mut Shaping<'_, K>);
+
+    /// A row was due, but is not live. If it lives again, it is updated then.
+    fn skip(&mut self, _row: Row) {}
 
     /// These rows have been unmounted, with all that they owned.
     fn forget(&mut self, _rows: &RowSet) {}
@@ -31,24 +44,31 @@ pub(crate) trait Shape<K> {
 
     /// Puts the due instances in the order in which to update them.
     fn order(&self, _tree: &Tree, _instances: &mut [InstanceId]) {}
+
+    /// These entities were despawned, and a restore may have given their ids to others.
+    fn note_strangers(&mut self, _tree: &mut Tree, _entities: &[Entity]) {}
+
+    /// Its live lists, if it is made of those.
+    fn list(&self) -> Option<(&Lists, &ListLayout)> {
+        None
+    }
 }
 
 /// What a shape decides in its plan.
 #[derive(Clone, Copy)]
 pub(crate) enum Subject {
-    Kind(Part),
+    /// That of the shape's own part.
+    Kind,
     /// The members of a site, which are instances of `plan`. Those of a portal stand in `group`.
-    Site {
-        index: u32,
-        plan: PlanId,
-        group: Option<SiteRef>,
-    },
+    Site { index: u32, plan: PlanId, group: Option<SiteRef> },
+    /// The rows of a live list, whose layout the shape has itself.
+    Rows,
 }
 
 /// A shape as a template holds it: a way to make one for each view.
 pub(crate) struct ShapeRecipe<K> {
     pub(crate) dependencies: Dependencies,
-    build: Box<dyn Fn() -> Box<dyn Shape<K>>>,
+    pub(crate) build: Box<dyn Fn() -> Box<dyn Shape<K>>>,
 }
 
 /// One shape's turn in a push.
@@ -59,15 +79,18 @@ pub(crate) struct Shaping<'a, K> {
     log: &'a mut Log,
     kinds: &'a mut Kinds<K>,
     watcher: DependentId,
+    /// The part whose kind or children it decides.
+    part: Part,
     subject: Subject,
+    /// The rows whose input may have changed.
+    changed: &'a RowSet,
 }
 
 impl<K> Shaping<'_, K> {
     /// Reads an instance's input, and notes the links that it follows.
     fn read<I: Input, T>(&mut self, instance: InstanceId, convert: impl FnOnce(I::Value<'_>, &Tree) -> T) -> Option<T> {
-        let (watcher, counts, reached) = self.graph.open(self.watcher);
-        let mut scope = Scope::new(self.tree, counts, reached);
-        scope.instance = Some(instance);
+        let (watcher, reached) = self.graph.open(self.watcher);
+        let mut scope = Scope { place: Some(instance.at(self.part).into()), ..Scope::new(&*self.tree, reached) };
         let input = scope.read::<I>(&I::columns(self.world), self.tree[instance].entity);
         let value = input.map(|input| convert(input, self.tree));
         watcher.note_reached(instance.row, scope.reached);
@@ -77,74 +100,31 @@ impl<K> Shaping<'_, K> {
 
     /// The instance's site that the shape fills, and the plan that it fills it with.
     fn site(&self, instance: InstanceId) -> (SiteId, PlanId) {
-        let Subject::Site { index, plan, .. } = self.subject else { unreachable!("only a kind has no site") };
+        let Subject::Site { index, plan, .. } = self.subject else { unreachable!("it was compiled with a site") };
         (instance.site(index), plan)
     }
-}
 
-struct Entry<K> {
-    shape: Box<dyn Shape<K>>,
-    plan: PlanId,
-    subject: Subject,
-    watcher: DependentId,
-}
-
-/// All a view's shapes.
-pub(crate) struct Shapes<K> {
-    /// Each before those of the plan that it mounts.
-    entries: Vec<Entry<K>>,
-    pub(crate) kinds: Kinds<K>,
-    due: Vec<InstanceId>,
-}
-
-impl<K> Default for Shapes<K> {
-    fn default() -> Self {
-        Self { entries: Vec::new(), kinds: Kinds::default(), due: Vec::new() }
-    }
-}
-
-impl<K> Shapes<K> {
-    pub(crate) fn add(&mut self, recipe: &ShapeRecipe<K>, plan: PlanId, subject: Subject, watcher: DependentId) {
-        self.entries.push(Entry { shape: (recipe.build)(), plan, subject, watcher });
-    }
-
-    #[inline]
-    pub(super) fn update(&mut self, Frame { world, tree, graph, log, .. }: &mut Frame<'_>) {
-        for &mut Entry { ref mut shape, plan, subject, watcher } in &mut self.entries {
-            let (table, dependent) = (&tree[plan], &mut graph[watcher]);
-            if !dependent.is_due() && table.fresh.is_empty() {
-                continue;
-            }
-            dependent.due.insert_all(if dependent.all_due { &table.mounted } else { &table.fresh });
-            let live = dependent.due.iter().filter(|&row| table.record(row).life == Life::Live);
-            self.due.clear();
-            self.due.extend(live.map(|row| InstanceId { plan, row }));
-            shape.order(tree, &mut self.due);
-            let mut shaping = Shaping { world, tree, graph, log, kinds: &mut self.kinds, watcher, subject };
-            self.due.iter().for_each(|&instance| shape.update(instance, &mut shaping));
-            self.due.release();
-            graph[watcher].finish();
+    /// Makes an instance for a site, unless a recursive template would then never end.
+    fn mount(&mut self, plan: PlanId, site: SiteId, entity: Option<Entity>) -> Option<InstanceId> {
+        if self.tree[plan].plan.is_recursive && self.is_endless(plan, site.owner, entity) {
+            self.log.faults.push(self.tree.fault(site.owner.at(self.part), Problem::EndlessRecursion));
+            return None;
         }
+        Some(self.tree.mount_owned(plan, site, entity))
     }
 
-    #[inline]
-    pub(crate) fn forget_unmounted(&mut self, tree: &Tree) {
-        for entry in self.entries.iter_mut().filter(|entry| !tree[entry.plan].unmounted.is_empty()) {
-            let rows = &tree[entry.plan].unmounted;
-            entry.shape.forget(rows);
-            if let Subject::Kind(part) = entry.subject {
-                self.kinds.bound_mut(entry.plan, part).reset_each(rows);
-            }
-        }
+    /// A new instance inside an equally new one of the same entity, with no other item, can only go on alike.
+    #[cold]
+    fn is_endless(&self, plan: PlanId, owner: InstanceId, entity: Option<Entity>) -> bool {
+        let tree = &*self.tree;
+        let mut around = tree.owners(owner).take_while(|&it| tree.plan(it).role != Role::Item);
+        let is_twin = |it: InstanceId| it.plan == plan && tree[it].entity == entity && tree[it].nodes == Nodes::None;
+        around.any(is_twin) || tree.owners(owner).nth(RECURSION_LIMIT).is_some()
     }
 
-    pub(crate) fn trim(&mut self, plan: PlanId, rows: usize) {
-        for entry in self.entries.iter_mut().filter(|entry| entry.plan == plan) {
-            entry.shape.trim(rows);
-            if let Subject::Kind(part) = entry.subject {
-                self.kinds.bound_mut(plan, part).trim(rows);
-            }
-        }
+    /// Whether everything has yet to run for an instance.
+    fn is_new(&self, instance: InstanceId) -> bool {
+        self.tree[instance.plan].fresh.contains(instance.row) && self.tree.owned(instance).next().is_none()
     }
 }
 

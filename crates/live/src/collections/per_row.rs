@@ -1,0 +1,88 @@
+use mirrorset_ecs::prefetch;
+
+use super::{Row, RowSet};
+
+/// A value for each row of a table. It grows only as far as the rows that are written.
+pub struct PerRow<T>(Vec<T>);
+
+impl<T> Default for PerRow<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Default> PerRow<T> {
+    #[inline(always)]
+    pub fn get(&self, row: Row) -> Option<&T> {
+        self.0.get(row.index())
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, row: Row) -> Option<&mut T> {
+        self.0.get_mut(row.index())
+    }
+
+    /// The row's value, which starts as the default.
+    #[inline(always)]
+    pub fn at(&mut self, row: Row) -> &mut T {
+        if row.index() >= self.0.len() {
+            self.grow_past(row.index());
+        }
+        &mut self.0[row.index()]
+    }
+
+    /// Stores the value of a row in a table of `rows` rows. Growing once, to just that size, wastes no memory.
+    #[inline(always)]
+    pub fn set(&mut self, row: Row, value: T, rows: usize) {
+        match self.0.get_mut(row.index()) {
+            Some(old) => *old = value,
+            None => {
+                if row.index() != self.0.len() || self.0.len() == self.0.capacity() {
+                    self.make_room(row.index(), rows);
+                }
+                self.0.push(value);
+            }
+        }
+    }
+
+    /// Makes room for this many rows in all.
+    #[inline(always)]
+    pub fn reserve_for(&mut self, rows: usize) {
+        self.0.reserve(rows.saturating_sub(self.0.len()));
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: Row) {
+        self.get(row).inspect(|&value| prefetch(value));
+    }
+
+    #[inline(always)]
+    pub fn reset(&mut self, row: Row) {
+        if let Some(value) = self.get_mut(row) {
+            *value = T::default();
+        }
+    }
+
+    pub fn reset_each(&mut self, rows: &RowSet) {
+        if !self.0.is_empty() {
+            rows.iter().for_each(|row| self.reset(row));
+        }
+    }
+
+    /// Frees all but the first `rows`.
+    pub fn trim(&mut self, rows: usize) {
+        self.0.truncate(rows);
+        self.0.shrink_to_fit();
+    }
+
+    #[inline(never)]
+    fn grow_past(&mut self, index: usize) {
+        self.0.resize_with(index + 1, T::default);
+    }
+
+    #[cold]
+    fn make_room(&mut self, index: usize, rows: usize) {
+        self.reserve_for(rows);
+        self.0.resize_with(index, T::default);
+    }
+}

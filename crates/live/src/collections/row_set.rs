@@ -1,0 +1,248 @@
+use std::ops::Range;
+
+use super::Row;
+
+const BITS: usize = u64::BITS as usize;
+
+/// A set of rows, as a bit for each. It gives them in rising order, and passes over 4,096 absent ones at a step.
+#[derive(Clone, Default)]
+pub struct RowSet {
+    words: Vec<u64>,
+    /// A bit for each word that is not zero.
+    summary: Vec<u64>,
+    len: usize,
+}
+
+/// An index's word, and its bit in that word.
+#[inline(always)]
+fn locate(index: usize) -> (usize, u64) {
+    (index / BITS, 1 << (index % BITS))
+}
+
+/// The bits of a word that stand for rows below `end`.
+fn below(word: usize, end: usize) -> u64 {
+    u64::MAX.unbounded_shr(((word + 1) * BITS).saturating_sub(end).min(BITS) as u32)
+}
+
+/// Clears the lowest bit that is set, and gives its position.
+#[inline(always)]
+fn take_lowest(bits: &mut u64) -> usize {
+    let position = bits.trailing_zeros() as usize % BITS;
+    *bits &= bits.wrapping_sub(1);
+    position
+}
+
+impl RowSet {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, row: Row) -> bool {
+        let (word, bit) = locate(row.index());
+        self.words.get(word).is_some_and(|bits| bits & bit != 0)
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, row: Row) {
+        let (word, bit) = locate(row.index());
+        self.len += usize::from(self.add(word, bit) & bit == 0);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, row: Row) {
+        let (word, bit) = locate(row.index());
+        self.len -= usize::from(self.subtract(word, bit) != 0);
+    }
+
+    #[inline(always)]
+    pub fn filler(&mut self) -> Filler<'_> {
+        Filler { set: self, word: 0, bits: 0 }
+    }
+
+    pub fn insert_range(&mut self, rows: Range<usize>) {
+        for word in rows.start / BITS..rows.end.div_ceil(BITS) {
+            let bits = below(word, rows.end) & !below(word, rows.start);
+            if bits != 0 {
+                self.len += (bits & !self.add(word, bits)).count_ones() as usize;
+            }
+        }
+    }
+
+    pub fn insert_all(&mut self, other: &Self) {
+        for (word, bits) in other.occupied_words() {
+            self.len += (bits & !self.add(word, bits)).count_ones() as usize;
+        }
+    }
+
+    pub fn remove_all(&mut self, other: &Self) {
+        if !self.is_empty() {
+            for (word, bits) in other.occupied_words() {
+                self.len -= self.subtract(word, bits).count_ones() as usize;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.len) > 0 {
+            for (group, occupied) in self.summary.iter_mut().enumerate() {
+                while *occupied != 0 {
+                    self.words[group * BITS + take_lowest(occupied)] = 0;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> Rows<'_> {
+        Rows { words: self.occupied_words(), first: 0, bits: 0 }
+    }
+
+    /// The lowest row, given that none is below `floor`.
+    #[inline]
+    pub fn first_from(&self, floor: Row) -> Option<Row> {
+        let words = Words { next_group: floor.index() / BITS / BITS, ..self.occupied_words() };
+        Rows { words, first: 0, bits: 0 }.next()
+    }
+
+    /// The highest row below `end` that is not in the set.
+    pub fn last_absent_below(&self, end: usize) -> Option<Row> {
+        (0..end.div_ceil(BITS)).rev().find_map(|word| {
+            let absent = !self.words.get(word).copied().unwrap_or(0) & below(word, end);
+            Some(Row((word * BITS) as u32 + absent.checked_ilog2()?))
+        })
+    }
+
+    #[inline(always)]
+    fn occupied_words(&self) -> Words<'_> {
+        Words { set: self, next_group: if self.is_empty() { usize::MAX } else { 0 }, occupied: 0 }
+    }
+
+    /// Sets some bits of a word, and returns what it held.
+    #[inline(always)]
+    fn add(&mut self, word: usize, bits: u64) -> u64 {
+        let Some(held) = self.words.get_mut(word) else { return self.add_beyond(word, bits) };
+        let old = std::mem::replace(held, *held | bits);
+        let (group, bit) = locate(word);
+        self.summary[group] |= bit;
+        old
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_beyond(&mut self, word: usize, bits: u64) -> u64 {
+        self.words.resize((word + 1).next_multiple_of(16), 0);
+        self.summary.resize(self.words.len().div_ceil(BITS), 0);
+        self.add(word, bits)
+    }
+
+    /// Clears some bits of a word, and returns those that were set.
+    #[inline(always)]
+    fn subtract(&mut self, word: usize, bits: u64) -> u64 {
+        let Some(held) = self.words.get_mut(word) else { return 0 };
+        let old = std::mem::replace(held, *held & !bits);
+        if old & !bits == 0 {
+            let (group, bit) = locate(word);
+            self.summary[group] &= !bit;
+        }
+        old & bits
+    }
+}
+
+/// The words that are not zero, each with its position.
+#[derive(Clone)]
+struct Words<'a> {
+    set: &'a RowSet,
+    next_group: usize,
+    /// What is left of the summary's word before that.
+    occupied: u64,
+}
+
+impl Iterator for Words<'_> {
+    type Item = (usize, u64);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u64)> {
+        while self.occupied == 0 {
+            self.occupied = *self.set.summary.get(self.next_group)?;
+            self.next_group += 1;
+        }
+        let word = (self.next_group - 1) * BITS + take_lowest(&mut self.occupied);
+        Some((word, self.set.words[word]))
+    }
+}
+
+/// The rows of a set, in rising order.
+#[derive(Clone)]
+pub struct Rows<'a> {
+    words: Words<'a>,
+    /// The first row of the current word, and what is left of that word.
+    first: u32,
+    bits: u64,
+}
+
+impl Iterator for Rows<'_> {
+    type Item = Row;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Row> {
+        if self.bits == 0 {
+            let (word, bits) = self.words.next()?;
+            (self.first, self.bits) = ((word * BITS) as u32, bits);
+        }
+        Some(Row(self.first + take_lowest(&mut self.bits) as u32))
+    }
+}
+
+/// Adds rows to a set, faster than one by one where neighbours come together. They are there once it is dropped.
+pub struct Filler<'a> {
+    set: &'a mut RowSet,
+    word: usize,
+    bits: u64,
+}
+
+impl Filler<'_> {
+    #[inline(always)]
+    pub fn insert(&mut self, row: Row) {
+        let (word, bit) = locate(row.index());
+        if word != self.word {
+            self.flush();
+            (self.word, self.bits) = (word, 0);
+        }
+        self.bits |= bit;
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) {
+        match self.bits {
+            0 => {}
+            // Counting bits is slow without a processor's own instruction, which the default target lacks.
+            bit if bit.is_power_of_two() => self.set.len += usize::from(self.set.add(self.word, bit) & bit == 0),
+            bits => self.set.len += (bits & !self.set.add(self.word, bits)).count_ones() as usize,
+        }
+    }
+}
+
+impl Drop for Filler<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+impl Extend<Row> for RowSet {
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = Row>>(&mut self, rows: I) {
+        let mut filler = self.filler();
+        for row in rows {
+            filler.insert(row);
+        }
+    }
+}
