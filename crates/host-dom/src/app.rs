@@ -22,6 +22,7 @@ pub enum Flow {
 }
 
 type Systems = Box<dyn FnMut(&mut World, f32) -> Flow>;
+type AfterPush = Box<dyn FnMut(&World, &[View<DomHost>])>;
 
 /// A world with its views in a page. A frame pulls every view, runs the systems, and pushes every view.
 ///
@@ -51,6 +52,7 @@ pub struct App {
     world: World,
     views: Vec<View<DomHost>>,
     systems: Systems,
+    after_push: AfterPush,
     on_error: Box<dyn FnMut(ViewError)>,
 }
 
@@ -58,7 +60,8 @@ impl App {
     /// An app with no views and no systems, which logs errors to the console.
     pub fn new(world: World) -> Self {
         let on_error = Box::new(|error: ViewError| log_error(&error.to_string()));
-        Self { world, views: Vec::new(), systems: Box::new(|_, _| Flow::Wait), on_error }
+        let (systems, after_push): (Systems, AfterPush) = (Box::new(|_, _| Flow::Wait), Box::new(|_, _| {}));
+        Self { world, views: Vec::new(), systems, after_push, on_error }
     }
 
     /// Adds a view of the world.
@@ -67,10 +70,16 @@ impl App {
         self
     }
 
-    /// What to run in each frame. It is given the seconds since the last frame, or zero after a sleep.
-    /// It replaces the systems that were given before.
+    /// What to run in each frame. It is given the seconds since the last frame, up to 0.25, or zero after a
+    /// sleep. It replaces the systems that were given before.
     pub fn systems(self, systems: impl FnMut(&mut World, f32) -> Flow + 'static) -> Self {
         Self { systems: Box::new(systems), ..self }
+    }
+
+    /// What to run at the end of each frame, when the page shows the world: the place to draw on a canvas, or to
+    /// measure a [real node](DomHost::dom_node). The views are in the order added. It replaces what was given before.
+    pub fn after_push(self, after_push: impl FnMut(&World, &[View<DomHost>]) + 'static) -> Self {
+        Self { after_push: Box::new(after_push), ..self }
     }
 
     /// What to do with the errors of a pull or push. Failed work is tried again in the next frame,
@@ -89,9 +98,9 @@ impl App {
         let shared = app.clone();
         let frame = Closure::new(move |seconds| shared.borrow_mut().frame(seconds));
         let frames = Frames::new(&frame);
-        app.borrow().views.iter().for_each(|view| view.host().page.wake_on_report(&frames));
-        frames.request();
-        Running { app, frames, _frame: frame }
+        let running = Running { app, frames, _frame: frame };
+        running.edit_views(|_, _| {});
+        running
     }
 
     /// Says whether another frame is needed.
@@ -99,11 +108,14 @@ impl App {
         let mut succeeded = |result: Result<Activity, ViewError>| result.map_err(&mut self.on_error).is_ok();
         for view in &mut self.views {
             succeeded(view.pull(&mut self.world));
+            // A refused radio button took the check from one of these, and only the view knows which.
+            std::mem::take(&mut view.host_mut().batch.displaced).into_iter().for_each(|node| view.discard_drafts(node));
         }
         let mut again = (self.systems)(&mut self.world, seconds) == Flow::Animate;
         for view in &mut self.views {
             again |= succeeded(view.push(&self.world)) && view.has_pending_work();
         }
+        (self.after_push)(&self.world, &self.views);
         again
     }
 }
@@ -131,6 +143,20 @@ impl Running {
     pub fn edit<R>(&self, edit: impl FnOnce(&mut World) -> R) -> R {
         self.frames.request();
         edit(&mut self.app.borrow_mut().world)
+    }
+
+    /// As [`Running::edit`], with the views too: to reach their [real nodes](DomHost::dom_node), to add one, or to
+    /// take one out and close it.
+    ///
+    /// # Panics
+    ///
+    /// If called during a frame or another edit.
+    pub fn edit_views<R>(&self, edit: impl FnOnce(&mut World, &mut Vec<View<DomHost>>) -> R) -> R {
+        self.frames.request();
+        let App { world, views, .. } = &mut *self.app.borrow_mut();
+        let result = edit(world, views);
+        views.iter().for_each(|view| view.host().page.wake_on_report(&self.frames));
+        result
     }
 
     /// Lets the app run for as long as the page does.

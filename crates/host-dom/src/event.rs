@@ -1,13 +1,23 @@
 use std::fmt;
 
 use mirrorset_reconcile::Event;
+use mirrorset_transform::glam::Vec2;
+
+use crate::payload::DomEvent;
 
 /// A DOM event, by name. Two keys of one name are equal whatever their options, so of a node's
 /// several handlers for one event, the last sets the options.
 #[derive(Clone, Copy, Eq)]
 pub struct On {
     name: &'static str,
+    pub(crate) options: Options,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Options {
     pub(crate) prevents_default: bool,
+    pub(crate) prevented_keys: &'static [&'static str],
+    pub(crate) file_limit: u32,
 }
 
 impl On {
@@ -26,7 +36,7 @@ impl On {
 
     /// The event of this name, such as `pointerdown`.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, prevents_default: false }
+        Self { name, options: Options { prevents_default: false, prevented_keys: &[], file_limit: 0 } }
     }
 
     /// Its name.
@@ -35,9 +45,36 @@ impl On {
     }
 
     /// Stops the browser's own response. It is an option, since handlers run too late to decide.
+    ///
+    /// For `drop`, it also makes the element a place where things can be dropped.
     #[must_use]
-    pub const fn prevent_default(self) -> Self {
-        Self { prevents_default: true, ..self }
+    pub const fn prevent_default(mut self) -> Self {
+        self.options.prevents_default = true;
+        self
+    }
+
+    /// Stops the browser's own response to these keys alone. The handler still hears every key.
+    ///
+    /// Each is a [`DomEvent::key`], in either case, after any of `Control+`, `Alt+`, `Meta+` and `Shift+`: `"Tab"`,
+    /// `"Shift+Tab"` or `"Control+s"`. Just those modifiers must be held, except that a symbol such as `"?"` may
+    /// take Shift to type.
+    #[must_use]
+    pub const fn prevent_default_for(mut self, keys: &'static [&'static str]) -> Self {
+        self.options.prevented_keys = keys;
+        self
+    }
+
+    /// Reads the event's [files](DomEvent::files), each that fits in what is left of this many bytes. The handler
+    /// runs once they are read, which may be after later events. Without this, it gets only their names and sizes.
+    #[must_use]
+    pub const fn read_files(mut self, most_bytes: u32) -> Self {
+        self.options.file_limit = most_bytes;
+        self
+    }
+
+    /// The same event with the same options, heard on the window.
+    pub const fn on_window(self) -> OnWindow {
+        OnWindow(self)
     }
 }
 
@@ -63,46 +100,26 @@ impl Event for On {
     }
 }
 
-/// What comes with an event. A field that the event lacks is empty, zero or false.
-#[derive(Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct DomEvent {
-    /// The key, such as `a` or `Enter`.
-    pub key: String,
-    /// Where the pointer is: in the listener's own units if that is an SVG element, and otherwise in
-    /// pixels of the viewport.
-    pub pointer: [f32; 2],
-    /// The pointer's button, where 0 is the main one.
-    pub button: i16,
-    /// Whether Shift is held.
-    pub shift: bool,
-    /// Whether Control is held.
-    pub control: bool,
-    /// Whether Alt is held.
-    pub alt: bool,
-    /// Whether Meta is held.
-    pub meta: bool,
-}
+/// An event of the window, such as `resize`, or one that bubbles up to it from anywhere in the page. Every node that
+/// listens for it hears it, for as long as that node lives. [`On::on_window`] makes one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct OnWindow(pub(crate) On);
 
-/// Prints the pointer in whole units: every program links this, and the code to print floats is large.
-impl fmt::Debug for DomEvent {
+impl fmt::Debug for OnWindow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { key, pointer, button, shift, control, alt, meta } = self;
-        let [x, y] = pointer.map(|lane| lane.round() as i32);
-        write!(f, "key {key:?}, button {button} at ({x}, {y})")?;
-        let modifiers = [(shift, ", shift"), (control, ", control"), (alt, ", alt"), (meta, ", meta")];
-        modifiers.into_iter().filter(|&(&held, _)| held).try_for_each(|(_, name)| f.write_str(name))
+        write!(f, "window:{}", self.0.name)
     }
 }
 
-impl DomEvent {
-    /// A key's event, to fire at a mock.
-    pub fn of_key(key: &str) -> Self {
-        Self { key: key.to_owned(), ..Self::default() }
-    }
+impl Event for OnWindow {
+    type Payload = DomEvent;
+}
 
-    /// A pointer's event, to fire at a mock.
-    pub fn at(x: f32, y: f32) -> Self {
-        Self { pointer: [x, y], ..Self::default() }
-    }
+/// An element has been laid out for the first time, or at a new size. It carries the width and height of the content
+/// box in CSS pixels, before any transform.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Resized;
+
+impl Event for Resized {
+    type Payload = Vec2;
 }

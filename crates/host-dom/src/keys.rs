@@ -1,9 +1,10 @@
 //! The kinds of nodes, and their properties. Each prints tersely, for snapshots.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use mirrorset_reconcile::{Data, Property};
-use mirrorset_transform::glam::Vec3;
+use mirrorset_transform::glam::{Vec2, Vec3};
 
 /// What sort of node to make.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ pub enum Tag {
     Svg(&'static str),
     /// A text node.
     Text,
+    /// A MathML element.
+    MathMl(&'static str),
 }
 
 impl fmt::Debug for Tag {
@@ -23,6 +26,7 @@ impl fmt::Debug for Tag {
             Self::Html(name) => f.write_str(name),
             Self::Svg(name) => write!(f, "svg-{name}"),
             Self::Text => f.write_str("text"),
+            Self::MathMl(name) => write!(f, "mathml-{name}"),
         }
     }
 }
@@ -44,6 +48,49 @@ impl<N: AsRef<str> + Data> Property for Attr<N> {
     type Value = String;
 }
 
+/// An attribute that counts by being there, such as `disabled`. False removes it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct BoolAttr(pub &'static str);
+
+impl fmt::Debug for BoolAttr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "?{}", self.0)
+    }
+}
+
+impl Property for BoolAttr {
+    type Value = bool;
+}
+
+/// A JavaScript property that no attribute can set. `T` is `bool`, `f64` or `String`.
+///
+/// An `input` has `indeterminate`. An `audio` or `video` has `volume`, `muted`, `currentTime`, `playbackRate` and
+/// `preservesPitch`. A custom element has those that it defines. Any other is refused.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DomProperty<T>(&'static str, PhantomData<fn() -> T>);
+
+impl<T> DomProperty<T> {
+    /// The property of this name.
+    pub const fn new(name: &'static str) -> Self {
+        Self(name, PhantomData)
+    }
+
+    /// Its name.
+    pub const fn name(&self) -> &'static str {
+        self.0
+    }
+}
+
+impl<T> fmt::Debug for DomProperty<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "property:{}", self.0)
+    }
+}
+
+impl<T: Data> Property for DomProperty<T> {
+    type Value = T;
+}
+
 /// Whether an element has one class. A node uses either these or `Attr("class")`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Class(pub &'static str);
@@ -59,6 +106,8 @@ impl Property for Class {
 }
 
 /// One inline style, by its CSS name. A node uses either these or `Attr("style")`.
+///
+/// The value may end in `!important`. Where a node binds a shorthand and one of its parts, the part stands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Style(pub &'static str);
 
@@ -85,4 +134,13 @@ mirrorset_reconcile::properties! {
     /// An element's CSS `translate`, in its parent's units. Bound both ways, it lets the user drag
     /// the element. `z` is kept, but not shown.
     pub struct Translation: Vec3;
+    /// The values of all the selected options of a `select`.
+    pub struct Choices: Vec<String>;
+    /// The whole content of an element that has `contenteditable="plaintext-only"`, as text. A write keeps the
+    /// caret, and does not interrupt an IME composition.
+    pub struct EditableText: String;
+    /// Whether a `dialog` is open as a modal. Bind it both ways to hear that the user has closed it.
+    pub struct Modal: bool;
+    /// How far an element's content is scrolled, in CSS pixels. An offset past the end waits for more content.
+    pub struct Scroll: Vec2;
 }

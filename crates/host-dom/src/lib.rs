@@ -1,7 +1,7 @@
 //! The browser's DOM as a host for Mirrorset views.
 //!
 //! Write templates for any [`Dom`], and they run in a page through [`DomHost`] and in a test through
-//! [`MockDom`]. An [`App`] runs their frames, when there is work.
+//! [`StrictMockDom`]. An [`App`] runs their frames, when there is work.
 //!
 //! ```no_run
 //! use mirrorset_ecs::{With, World};
@@ -30,6 +30,9 @@ mod manual {}
 
 // In layers: a module imports only from those above it.
 mod error;
+mod payload;
+mod scalar;
+
 mod event;
 mod keys;
 
@@ -40,12 +43,18 @@ mod batch;
 mod bridge;
 
 mod host;
+mod strict;
 
 mod app;
 
 pub use app::{App, Flow, Running};
 pub use error::DomError;
-pub use event::{DomEvent, On};
+pub use event::{On, OnWindow, Resized};
 pub use host::DomHost;
-pub use keys::{Attr, Checked, Class, Focused, Style, Tag, Text, Translation, Value};
-pub use vocabulary::{Dom, MockDom, html, svg, text};
+pub use keys::{
+    Attr, BoolAttr, Checked, Choices, Class, DomProperty, EditableText, Focused, Modal, Scroll, Style, Tag, Text,
+    Translation, Value,
+};
+pub use payload::{DomEvent, DomFile, WheelUnit};
+pub use strict::StrictMockDom;
+pub use vocabulary::{Dom, FullDom, MockDom, html, mathml, svg, text};

@@ -1,26 +1,36 @@
-// Headless Chromium, with a server for it to visit.
+// Headless Chromium, or Firefox if BROWSER is `firefox`, with a server for it to visit.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { serve } from "./serve.mjs";
 
-function findChromium() {
+export const isFirefox = process.env.BROWSER === "firefox";
+
+function findBrowser(variable, names) {
   const folders = process.env.PATH.split(delimiter);
-  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? candidates.find((candidate) => existsSync(candidate));
-  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = process.env[variable] ?? candidates.find((candidate) => existsSync(candidate));
+  if (!found) throw new Error(`${names[0]} is not on PATH. Install it, or set ${variable} to its path.`);
   return found;
 }
 
 export async function launch(args = []) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic", ...args] });
+  // This channel drives a stock Firefox, over WebDriver BiDi.
+  const browser = await (isFirefox
+    ? firefox.launch({ channel: "moz-firefox", executablePath: findBrowser("FIREFOX", ["firefox-esr", "firefox"]) })
+    : chromium.launch({
+        executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+        args: ["--disable-gpu", "--disable-quic", ...args],
+      }));
   const server = await serve(0);
   return {
     version: browser.version(),
-    /** Opens a path in a new profile. `page.errors` collects what the page throws or logs as an error. */
-    async open(path, { beforeLoad, viewport = { width: 1200, height: 720 } } = {}) {
-      const page = await browser.newPage({ viewport });
+    /** Opens a path in a new profile, or in a tab `beside` another page. `page.errors` collects what the page throws or logs as an error. */
+    async open(path, { beforeLoad, viewport = { width: 1200, height: 720 }, hasTouch = false, beside } = {}) {
+      const context = beside?.context() ?? (await browser.newContext({ viewport, hasTouch }));
+      const page = await context.newPage();
+      if (!beside) page.on("close", () => context.close().catch(() => {}));
       page.errors = [];
       page.on("pageerror", (error) => page.errors.push(String(error)));
       page.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));

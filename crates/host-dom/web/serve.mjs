@@ -20,8 +20,10 @@ async function respond(request, response) {
     const file = join(site, pathname, pathname.endsWith("/") ? "index.html" : "");
     const content = await readFile(file);
     response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "text/plain", ...ISOLATED }).end(content);
-  } catch {
-    response.writeHead(404).end("Not found. Try /arena/ or /todomvc/.\n");
+  } catch (error) {
+    // A page's own files are found only from an address that ends in a slash.
+    if (error.code === "EISDIR") response.writeHead(301, { Location: request.url.replace(/^[^?]*\/([^?]*)/, "./$1/") }).end();
+    else response.writeHead(404).end("Not found. Try /arena/ or /todomvc/.\n");
   }
 }
 

@@ -71,8 +71,7 @@ pub fn launch(world: &mut World, from: Vec3) {
 pub fn play(world: &mut World, seconds: f32) -> bool {
     let moving = world.resource::<Game>().is_some_and(|game| !game.paused);
     if moving {
-        // A tab that was hidden comes back with one long frame.
-        fly(world, seconds.min(0.1));
+        fly(world, seconds);
     }
     take_stars(world);
     moving && world.query::<&Ship>().into_iter().next().is_some()

@@ -1,6 +1,6 @@
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::By;
-use mirrorset_host_dom::{Class, MockDom, Translation, Value};
+use mirrorset_host_dom::{Class, StrictMockDom, Translation, Value};
 
 use crate::game::{self, Goal, Score};
 use crate::views;
@@ -8,9 +8,9 @@ use crate::views;
 #[test]
 fn dragging_a_ship_to_its_star_shows_in_every_view() -> Result<(), ViewError> {
     let mut world = game::new_world(2);
-    let mut arena = views::arena(&mut world, MockDom::new())?;
-    let mut minimap = views::minimap(&mut world, MockDom::new())?;
-    let mut scoreboard = views::scoreboard(&mut world, MockDom::new())?;
+    let mut arena = views::arena(&mut world, StrictMockDom::new())?;
+    let mut minimap = views::minimap(&mut world, StrictMockDom::new())?;
+    let mut scoreboard = views::scoreboard(&mut world, StrictMockDom::new())?;
     [&mut arena, &mut minimap, &mut scoreboard].into_iter().try_for_each(|view| view.push(&world).map(drop))?;
 
     let (ship, star) = world.query::<(Entity, &Goal)>().into_iter().map(|(ship, goal)| (ship, goal.0)).last().unwrap();

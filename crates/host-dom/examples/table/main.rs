@@ -26,10 +26,10 @@ fn start() -> Result<(), JsError> {
 
 #[test]
 fn rows_are_selected_updated_and_removed() -> Result<(), Box<dyn std::error::Error>> {
-    use mirrorset_host_dom::{DomEvent, MockDom, On};
+    use mirrorset_host_dom::{DomEvent, On, StrictMockDom};
 
     let mut world = World::new();
-    let mut view = view::view(&mut world, MockDom::new())?;
+    let mut view = view::view(&mut world, StrictMockDom::new())?;
     model::run(&mut world, |table, world| table.append(world, 3))?;
     view.settle(&mut world)?;
     for path in ["main/table/tbody/tr[2]/td[1]/a", "main/table/tbody/tr[1]/td[2]/a/span", "main/nav/button[3]"] {

@@ -1,14 +1,16 @@
 //! TodoMVC, in a browser. `crates/host-dom/web/demos` builds and serves it.
 
 mod model;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use mirrorset_host_dom::{App, DomHost, Flow};
 use model::Route;
+use storage::{Saver, Store};
 use wasm_bindgen::prelude::*;
-use web_sys::Window;
+use web_sys::Storage;
 
 const STORAGE_KEY: &str = "todos-mirrorset";
 
@@ -21,27 +23,24 @@ fn start() -> Result<(), JsError> {
     let mut world = model::new_world();
     let view = view::view(&mut world, DomHost::mount("#app")?)?;
     let window = web_sys::window().ok_or_else(|| JsError::new("the page has no window"))?;
-    world.insert_resource(route_of(&window));
+    world.insert_resource(Route::of(&window.location().hash().unwrap_or_default()));
 
-    // A browser may deny storage, or run out of it. The list then lasts only as long as the page.
-    let storage = window.local_storage().ok().flatten();
-    let mut saved = storage.as_ref().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?).unwrap_or_default();
-    model::load(&mut world, &saved)?;
+    let mut saver = Saver::new(window.local_storage().ok().flatten());
     let app = App::new(world).view(view).systems(move |world, _| {
-        let todos = model::save(world);
-        if todos != saved && storage.as_ref().is_some_and(|storage| storage.set_item(STORAGE_KEY, &todos).is_ok()) {
-            saved = todos;
-        }
+        saver.exchange(world).expect("it changes only todos that it has just found");
         Flow::Wait
     });
-
-    let (app, routed) = (app.start(), window.clone());
-    let follow_route = Closure::<dyn Fn()>::new(move || app.edit(|world| world.insert_resource(route_of(&routed))));
-    window.set_onhashchange(Some(follow_route.into_js_value().unchecked_ref()));
+    app.start().forget();
     Ok(())
 }
 
-fn route_of(window: &Window) -> Route {
-    let hash = window.location().hash().unwrap_or_default();
-    Route::EVERY.into_iter().find(|route| route.hash() == hash).unwrap_or_default()
+/// A browser may deny storage, or run out of it.
+impl Store for Option<Storage> {
+    fn read(&self) -> Option<String> {
+        Some(self.as_ref()?.get_item(STORAGE_KEY).ok()?.unwrap_or_default())
+    }
+
+    fn write(&mut self, list: &str) -> bool {
+        self.as_ref().is_some_and(|storage| storage.set_item(STORAGE_KEY, list).is_ok())
+    }
 }

@@ -1,17 +1,20 @@
+use std::cell::RefCell;
+
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::By;
-use mirrorset_host_dom::{Class, DomEvent, MockDom, On, Tag, Text, Value};
+use mirrorset_host_dom::{Class, DomEvent, On, StrictMockDom, Tag, Text, Value};
 
 use crate::model::{self, Route};
+use crate::storage::{Saver, Store};
 
 fn class(name: &'static str) -> By<Tag> {
     By::property(Class(name), true)
 }
 
-fn started(saved: &str) -> (World, View<MockDom>) {
+fn started(saved: &str) -> (World, View<StrictMockDom>) {
     let mut world = model::new_world();
     model::load(&mut world, saved).unwrap();
-    let mut view = crate::view::view(&mut world, MockDom::new()).unwrap();
+    let mut view = crate::view::view(&mut world, StrictMockDom::new()).unwrap();
     view.settle(&mut world).unwrap();
     (world, view)
 }
@@ -51,4 +54,30 @@ fn an_edit_is_kept_dropped_or_deletes() {
         view.settle(&mut world).unwrap();
         assert_eq!(model::save(&world), saved);
     }
+}
+
+impl Store for &RefCell<String> {
+    fn read(&self) -> Option<String> {
+        Some(self.borrow().clone())
+    }
+
+    fn write(&mut self, list: &str) -> bool {
+        self.replace(list.to_owned());
+        true
+    }
+}
+
+#[test]
+fn changes_that_two_tabs_make_at_once_are_merged() {
+    let store = RefCell::new("-a\n-b\n-b\n".to_owned());
+    let mut tabs = [(); 2].map(|()| (model::new_world(), Saver::new(&store)));
+    tabs.iter_mut().for_each(|(world, saver)| saver.exchange(world).unwrap());
+    model::load(&mut tabs[0].0, "-a\n-b\n-first\n").unwrap();
+    model::load(&mut tabs[1].0, "xa\n-b\n-b\n-second\n").unwrap();
+    for tab in [0, 1, 0] {
+        let (world, saver) = &mut tabs[tab];
+        saver.exchange(world).unwrap();
+    }
+    assert_eq!(*store.borrow(), "xa\n-b\n-second\n-first\n");
+    assert!(tabs.iter().all(|(world, _)| model::save(world) == *store.borrow()));
 }

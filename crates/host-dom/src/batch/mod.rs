@@ -1,14 +1,22 @@
-//! Turns a push's operations into one script. Nothing here needs a browser.
+//! Turns a push's operations into one script, and reads the page's reports. Nothing here needs a browser.
 
 mod drafts;
+mod listeners;
 mod names;
+mod properties;
+mod reports;
 mod script;
 mod stencils;
 
 use drafts::Drafts;
+pub(crate) use listeners::Heard;
+use listeners::Listener;
 use mirrorset_reconcile::NodeId;
 pub(crate) use names::Name;
 use names::Names;
+pub(crate) use properties::{Edited, Written};
+use reports::Readers;
+pub(crate) use reports::Report;
 pub(crate) use script::{Op, ROOT, Script};
 use stencils::Stencils;
 
@@ -16,38 +24,52 @@ use crate::error::DomError;
 use crate::guard::{Meaning, Role};
 use crate::keys::Tag;
 
+/// What can be bound whole, or in parts.
+#[derive(Clone, Copy)]
+enum Compound {
+    Class,
+    Style,
+    /// Whole as `EditableText`, or in parts as `Text` and children.
+    Content,
+}
+
 /// What the host knows of a node without asking the browser.
 #[derive(Debug)]
-pub(crate) struct Record {
+struct Record {
     id: NodeId,
     /// `None` for a text node.
-    pub(crate) element: Option<Meaning>,
+    element: Option<Meaning>,
     /// Where the view last put it, unless something else has moved it since.
-    pub(crate) parent: Option<u32>,
-    /// Whether its class and style attributes are bound whole or in parts, once they are bound.
-    pub(crate) is_whole: [Option<bool>; 2],
+    parent: Option<u32>,
+    /// Whether each [`Compound`] is bound whole or in parts, once it is bound.
+    is_whole: [Option<bool>; 3],
     draft: Option<u32>,
 }
 
+/// Public only because the sealed traits of keys name it.
 #[derive(Debug, Default)]
-pub(crate) struct Batch {
+pub struct Batch {
     /// By [`NodeId::index`], which is also a node's number in JavaScript.
     records: Vec<Option<Record>>,
     names: Names,
     drafts: Drafts,
     stencils: Stencils,
-    /// Holds only new names until the batch is finished.
+    /// Holds only new names and listeners until the batch is finished.
     script: Script,
     edits: Script,
     /// What needs the finished tree: a `select` must have its options, and the focus needs the page.
-    pub(crate) last: Script,
+    last: Script,
     /// Each with its parent.
     destroyed: Vec<(u32, Option<u32>)>,
     has_moves: bool,
+    listeners: Vec<Listener>,
+    readers: Readers,
+    /// Radio buttons that the user unchecked by checking another, which the view has since unchecked too.
+    pub(crate) displaced: Vec<NodeId>,
 }
 
 impl Batch {
-    pub(crate) fn name(&mut self, role: Role, text: &str) -> Result<Name, DomError> {
+    fn name(&mut self, role: Role, text: &str) -> Result<Name, DomError> {
         self.names.intern(role, text, &mut self.script)
     }
 
@@ -55,9 +77,24 @@ impl Batch {
         Some(self.records.get(number as usize)?.as_ref()?.id)
     }
 
-    pub(crate) fn record(&mut self, node: NodeId) -> Result<&mut Record, DomError> {
+    fn record(&mut self, node: NodeId) -> Result<&mut Record, DomError> {
         let record = self.records.get_mut(node.index() as usize).and_then(Option::as_mut);
         record.filter(|record| record.id == node).ok_or(DomError::UnknownNode)
+    }
+
+    fn element(&mut self, node: NodeId) -> Result<Meaning, DomError> {
+        self.record(node)?.element.ok_or(DomError::NotAnElement)
+    }
+
+    fn claim(&mut self, node: NodeId, compound: Compound, whole: bool) -> Result<(), DomError> {
+        let record = self.record(node)?;
+        record.element.ok_or(DomError::NotAnElement)?;
+        match compound {
+            _ if *record.is_whole[compound as usize].get_or_insert(whole) == whole => Ok(()),
+            Compound::Class => Err(DomError::WholeAndParts("class")),
+            Compound::Style => Err(DomError::WholeAndParts("style")),
+            Compound::Content => Err(DomError::EditableWithContent),
+        }
     }
 
     pub(crate) fn node_count(&self) -> usize {
@@ -68,20 +105,22 @@ impl Batch {
         let (op, name) = match tag {
             Tag::Html(name) => (Op::CreateHtml, Some(self.name(Role::Element, name)?)),
             Tag::Svg(name) => (Op::CreateSvg, Some(self.name(Role::Element, name)?)),
+            Tag::MathMl(name) => (Op::CreateMathMl, Some(self.name(Role::Element, name)?)),
             Tag::Text => (Op::CreateText, None),
         };
-        let (index, element) = (node.index() as usize, name.map(|name| name.meaning));
+        let meaning = |name: Name| if op == Op::CreateHtml { name.meaning } else { name.meaning.outside_html() };
+        let (index, element) = (node.index() as usize, name.map(meaning));
         let is_clonable = element != Some(Meaning::Custom);
         let draft = self.drafts.add(node.index(), op, name.map_or(0, |name| name.number), is_clonable);
         if self.records.len() <= index {
             self.records.resize_with(index + 1, || None);
         }
-        self.records[index] = Some(Record { id: node, element, parent: None, is_whole: [None; 2], draft: Some(draft) });
+        self.records[index] = Some(Record { id: node, element, parent: None, is_whole: [None; 3], draft: Some(draft) });
         Ok(())
     }
 
     /// A write to the markup, which cloning would carry over.
-    pub(crate) fn write(&mut self, node: NodeId, op: Op, name: u32, value: &str) -> Result<(), DomError> {
+    fn write(&mut self, node: NodeId, op: Op, name: u32, value: &str) -> Result<(), DomError> {
         match self.record(node)?.draft {
             Some(draft) => self.drafts.write(draft, op, name, value),
             None => self.edits.push(op, node.index(), name, value),
@@ -95,9 +134,12 @@ impl Batch {
         parent: Option<NodeId>,
         before: Option<NodeId>,
     ) -> Result<(), DomError> {
-        let parent_draft = match parent.map(|parent| self.record(parent)).transpose()? {
-            Some(Record { element: None, .. }) => return Err(DomError::NotAnElement),
-            record => record.and_then(|record| record.draft),
+        let parent_draft = match parent {
+            Some(parent) => {
+                self.claim(parent, Compound::Content, false)?;
+                self.record(parent)?.draft
+            }
+            None => None,
         };
         let (record, parent) = (self.record(node)?, parent.map_or(ROOT, NodeId::index));
         record.parent = Some(parent);

@@ -23,11 +23,14 @@ pub(crate) enum Op {
     Style,
     Listen,
     Watch,
-    Value,
-    ResetValue,
-    Checked,
+    ResetState,
     Focused,
+    CreateMathMl,
     Translate,
+    Scroll,
+    State,
+    Property,
+    Listener,
 }
 
 /// Instructions, with all their strings joined so that they cross to JavaScript in one piece.
@@ -42,14 +45,26 @@ pub(crate) struct Script {
 
 impl Script {
     pub(crate) fn push(&mut self, op: Op, node: u32, operand: u32, text: &str) {
-        let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
-        self.words.extend([op as u32, node, operand, length as u32]);
+        self.words.extend([op as u32, node, operand, utf16_length(text)]);
         self.text.push_str(text);
     }
 
     pub(crate) fn push_list(&mut self, op: Op, node: u32, list: impl ExactSizeIterator<Item = u32>) {
         self.push(op, node, list.len() as u32, "");
         self.words.extend(list);
+    }
+
+    /// An instruction with several strings. Its list has their lengths, after `numbers`.
+    pub(crate) fn push_texts<'a>(&mut self, op: Op, node: u32, numbers: &[u32], texts: impl Iterator<Item = &'a str>) {
+        let start = self.words.len();
+        self.push_list(op, node, numbers.iter().copied());
+        for text in texts {
+            let length = utf16_length(text);
+            self.words[start + 2] += 1;
+            self.words[start + 3] += length;
+            self.words.push(length);
+            self.text.push_str(text);
+        }
     }
 
     pub(crate) fn place(&mut self, node: u32, parent: u32, before: Option<u32>) {
@@ -68,4 +83,8 @@ impl Script {
         self.words.clear();
         self.text.clear();
     }
+}
+
+fn utf16_length(text: &str) -> u32 {
+    (if text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
 }

@@ -4,7 +4,7 @@ use mirrorset_transform::glam::Vec3;
 use super::DomHost;
 use crate::batch::ROOT;
 use crate::bridge;
-use crate::keys::{Attr, Checked, Text, Translation, Value};
+use crate::keys::{Attr, Checked, Choices, Modal, Text, Translation, Value};
 
 impl Inspect for DomHost {
     fn children(&self, parent: Option<NodeId>) -> Vec<NodeId> {
@@ -23,6 +23,8 @@ impl Inspect for DomHost {
             "text" => described.property(&Text, value),
             "value" => described.property(&Value, value),
             "checked" => described.property(&Checked, &true),
+            "choices" => described.property(&Choices, &format_args!("{value}")),
+            "modal" => described.property(&Modal, &true),
             "translation" => {
                 let lanes: Vec<f32> = value.split(',').map(|lane| lane.parse().unwrap_or(f32::NAN)).collect();
                 described.property(&Translation, &Vec3::from_slice(&lanes))

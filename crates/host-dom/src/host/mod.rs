@@ -1,8 +1,7 @@
 //! The host itself.
 
 mod inspect;
-mod properties;
-mod reports;
+mod keys;
 
 use std::fmt;
 
@@ -12,7 +11,6 @@ use web_sys::{Element, Node};
 use crate::batch::Batch;
 use crate::bridge::{self, Interpreter, Page};
 use crate::error::DomError;
-use crate::event::On;
 use crate::keys::Tag;
 
 /// Keeps nodes under an element of the page, after whatever that already holds.
@@ -23,14 +21,10 @@ use crate::keys::Tag;
 pub struct DomHost {
     pub(crate) page: Page,
     interpreter: Interpreter,
-    batch: Batch,
-    /// The events listened for, with the numbers of their names.
-    events: Vec<(u32, On)>,
+    pub(crate) batch: Batch,
     /// Reports taken before a push, while their nodes' numbers still meant the same nodes.
     kept: ReportQueue,
     applied: PushId,
-    /// Set by the first draggable node, so that a program without one links no code to print floats.
-    report_drag: Option<fn(&mut Sink<'_>, NodeId, [f32; 3])>,
 }
 
 impl DomHost {
@@ -41,8 +35,7 @@ impl DomHost {
     /// Outside a browser.
     pub fn new(root: &Element) -> Self {
         let (page, interpreter) = bridge::connect(root);
-        let (batch, kept) = (Batch::default(), ReportQueue::new());
-        Self { page, interpreter, batch, events: Vec::new(), kept, applied: PushId::default(), report_drag: None }
+        Self { page, interpreter, batch: Batch::default(), kept: ReportQueue::new(), applied: PushId::default() }
     }
 
     /// A host under the first element that matches a CSS selector.
@@ -61,6 +54,12 @@ impl DomHost {
     /// The real node, to measure it or to draw on a canvas. There is none until its push has ended.
     pub fn dom_node(&self, node: NodeId) -> Option<Node> {
         self.page.node(self.number(node)?)
+    }
+
+    fn take_reports(&mut self, sink: &mut Sink<'_>) {
+        while let Some(report) = self.page.next_report() {
+            self.batch.receive(&report.into(), sink);
+        }
     }
 
     fn number(&self, node: NodeId) -> Option<u32> {
@@ -84,6 +83,7 @@ impl Host for DomHost {
     }
 
     fn poll(&mut self, sink: &mut Sink<'_>) {
+        self.batch.displaced.clear();
         self.kept.drain_into(sink);
         self.take_reports(sink);
     }

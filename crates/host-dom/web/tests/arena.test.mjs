@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { doubleClick } from "./input.mjs";
 import { frame, framesAskedFor, pageTest, texts } from "./support.mjs";
 
 function pausedTest(name, body) {
@@ -63,7 +64,7 @@ pausedTest("a click launches a ship, and a double click scraps it", async (page)
   await page.mouse.click(60, 100);
   assert.deepEqual(await texts(page, "h2"), ["Fleet of 8"]);
   assertNear(await centre(page.locator(".ship circle").last()), [60, 100]);
-  await page.mouse.dblclick(60, 100);
+  await doubleClick(page, [60, 100]);
   await frame(page);
   for (const selector of [".ship", ".blip", ".row"]) assert.equal(await page.locator(selector).count(), 7);
 });

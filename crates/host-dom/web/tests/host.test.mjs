@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { NEEDS_IME, compose } from "./input.mjs";
 import { frame, pageTest, texts } from "./support.mjs";
 
 const formTest = (name, body, options) => pageTest(name, "/checks/", body, options);
+const imeTest = (name, body, options) => formTest(name, body, { ...options, ...NEEDS_IME });
 const world = async (page) => (await texts(page, "output"))[0];
 const removeMoveBefore = () => delete Element.prototype.moveBefore;
 
@@ -21,12 +23,6 @@ async function carry(page) {
   await frame(page);
   await page.dispatchEvent(".tray:last-child", "dblclick");
   await page.waitForSelector(".tray:last-child > #note");
-  await frame(page);
-}
-
-async function compose(page, text) {
-  const session = await page.context().newCDPSession(page);
-  await session.send("Input.imeSetComposition", { text, selectionStart: text.length, selectionEnd: text.length });
   await frame(page);
 }
 
@@ -75,7 +71,7 @@ formTest("the caret stays with its text when the world inserts before it", async
   assert.deepEqual(await focusedField(page), ["name", "Dr Who", 5]);
 });
 
-formTest("a composition is neither reported nor overwritten until it ends", async (page) => {
+imeTest("a composition is neither reported nor overwritten until it ends", async (page) => {
   await page.click("#name");
   await compose(page, "ふね");
   assert.match(await world(page), /name: ""/);
@@ -86,7 +82,7 @@ formTest("a composition is neither reported nor overwritten until it ends", asyn
   assert.equal(await page.inputValue("#name"), "船");
 });
 
-formTest("a write that waited for a composition is made if that is cancelled", async (page) => {
+imeTest("a write that waited for a composition is made if that is cancelled", async (page) => {
   await page.click("#name");
   await compose(page, "ふね");
   await trigger(page, "#prefix");
@@ -118,7 +114,7 @@ async function note(page) {
   return page.getAttribute("#note", "title");
 }
 
-formTest("a composition goes on through a move with moveBefore", async (page) => {
+imeTest("a composition goes on through a move with moveBefore", async (page) => {
   await page.click("#note");
   await compose(page, "ふね");
   await carry(page);
@@ -127,7 +123,7 @@ formTest("a composition goes on through a move with moveBefore", async (page) =>
   assert.equal(await note(page), "船");
 });
 
-formTest("a composition that a move interrupts reaches the world", async (page) => {
+imeTest("a composition that a move interrupts reaches the world", async (page) => {
   await page.click("#note");
   await compose(page, "ふね");
   await carry(page);
@@ -136,7 +132,7 @@ formTest("a composition that a move interrupts reaches the world", async (page) 
   assert.equal(await note(page), "ふね!");
 }, { beforeLoad: removeMoveBefore });
 
-formTest("a field is reported again after another script interrupts its composition", async (page) => {
+imeTest("a field is reported again after another script interrupts its composition", async (page) => {
   await page.click("#note");
   await compose(page, "ふね");
   await page.$eval("#note", (field) => (field.parentNode.append(field), field.focus()));

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { frame, launch } from "../browser.mjs";
+import { frame, isFirefox, launch } from "../browser.mjs";
 
-export { frame };
+export { frame, isFirefox };
 
-const browser = await launch();
+export const browser = await launch();
 after(() => browser.close());
 
 /** A test on a new page, which also fails if the page throws or logs an error. */
 export function pageTest(name, path, body, options) {
-  test(name, async () => {
+  test(name, { skip: options?.skip }, async () => {
     const page = await browser.open(path, options);
     page.setDefaultTimeout(10_000);
     try {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { centre, doubleClick } from "./input.mjs";
 import { frame, framesAskedFor, pageTest, texts } from "./support.mjs";
 
 const titles = (page) => texts(page, ".todo-list label");
@@ -27,7 +28,7 @@ todoTest("todos are completed, filtered and cleared", async (page) => {
   await page.waitForSelector("a.selected:text('Completed')");
   assert.deepEqual(await titles(page), ["Mend the sail"]);
   await page.click(".clear-completed");
-  await page.goBack();
+  await page.evaluate(() => history.back());
   await page.waitForSelector("a.selected:text('All')");
   assert.deepEqual(await titles(page), ["Chart the <coast>", "Feed the cat"]);
   await page.click(".toggle-all");
@@ -38,7 +39,7 @@ todoTest("todos are completed, filtered and cleared", async (page) => {
 todoTest("an edit is kept by Enter or a click elsewhere, and dropped by Escape", async (page) => {
   const endings = [() => page.keyboard.press("Enter"), () => page.click("h1"), () => page.keyboard.press("Escape")];
   for (const [row, end] of endings.entries()) {
-    await page.locator(".todo-list label").nth(row).dblclick();
+    await doubleClick(page, await centre(page.locator(".todo-list label").nth(row)));
     await page.waitForSelector(".edit:focus");
     await page.keyboard.type(" today");
     await end();
