@@ -39,7 +39,12 @@ mod keys;
 mod guard;
 mod vocabulary;
 
-mod batch;
+// These two are shared with `mirrorset-serve`.
+#[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
+pub mod modules;
+
 mod bridge;
 
 mod host;

@@ -7,24 +7,11 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { launch } from "./browser.mjs";
+import { OPERATIONS, median } from "./operations.mjs";
 import { site } from "./serve.mjs";
 
 const SAMPLES = Number(process.argv[2] ?? 15);
 const WARM_UPS = Math.min(2, SAMPLES - 1);
-const label = (row) => `tr:nth-child(${row}) .label a`;
-
-// Each has the clicks that prepare a sample, and the click that is timed.
-const OPERATIONS = [
-  ["create 1,000 rows", ["#clear"], "#run"],
-  ["replace 1,000 rows", ["#run"], "#run"],
-  ["update every 10th row", ["#run"], "#update"],
-  ["select a row", ["#run", label(5)], label(2)],
-  ["swap two rows", ["#run"], "#swaprows"],
-  ["remove a row", ["#run"], "tr:nth-child(4) .remove span"],
-  ["create 10,000 rows", ["#clear"], "#runlots"],
-  ["append 1,000 rows", ["#run"], "#add"],
-  ["clear 1,000 rows", ["#run"], "#clear"],
-];
 
 /** In the page: the main thread's time for a click and the frame after it, through paint, without the idle wait between. */
 function timeClick(selector) {
@@ -51,7 +38,6 @@ async function sample(page, preparation, timed) {
   return page.evaluate(timeClick, timed);
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const markup = (page) => page.evaluate(() => document.querySelector("tbody").innerHTML);
 
 const browser = await launch(["--js-flags=--expose-gc"]);

@@ -26,8 +26,8 @@ export async function launch(args = []) {
   const server = await serve(0);
   return {
     version: browser.version(),
-    /** Opens a path in a new profile, or in a tab `beside` another page. `page.errors` collects what the page throws or logs as an error. */
-    async open(path, { beforeLoad, viewport = { width: 1200, height: 720 }, hasTouch = false, beside } = {}) {
+    /** Opens a path or an address in a new profile, or in a tab `beside` another page. `page.errors` collects what the page throws or logs as an error. */
+    async open(path, { beforeLoad, viewport = { width: 1200, height: 720 }, hasTouch = false, beside, isEmpty = false } = {}) {
       const context = beside?.context() ?? (await browser.newContext({ viewport, hasTouch }));
       const page = await context.newPage();
       if (!beside) page.on("close", () => context.close().catch(() => {}));
@@ -35,10 +35,10 @@ export async function launch(args = []) {
       page.on("pageerror", (error) => page.errors.push(String(error)));
       page.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));
       if (beforeLoad) await page.addInitScript(beforeLoad);
-      const response = await page.goto(server.origin + path);
+      const response = await page.goto(new URL(path, server.origin).href);
       if (!response.ok()) throw new Error(`${path} has not been built`);
-      const hasStarted = () => document.querySelector("#app :is(input, button)") !== null;
-      await page.waitForFunction(hasStarted).catch((timeout) => {
+      const hasStarted = (isEmpty) => isEmpty || document.querySelector("#app :is(input, button)") !== null;
+      await page.waitForFunction(hasStarted, isEmpty).catch((timeout) => {
         throw new Error(`${path} did not start: ${page.errors.join("; ") || timeout}`);
       });
       return page;
@@ -50,7 +50,8 @@ export async function launch(args = []) {
   };
 }
 
-/** Waits until the frame that an action asked for has run. */
-export function frame(page) {
-  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))));
+/** Waits until the frame that an action asked for has run. A page whose frames run elsewhere has `settle` for that. */
+export async function frame(page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done()))));
+  await page.settle?.();
 }

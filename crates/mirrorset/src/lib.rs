@@ -26,6 +26,7 @@
 //! | `scene` | `scene`: scene files, an octree and camera-relative positions |
 //! | `schedule` | `schedule`: ordered, parallel systems, events, states and an extract step; `frames`: views in a schedule and, with `history`, rollback |
 //! | `host-dom`, `host-rapier`, `host-roblox` | `host_dom`, `host_rapier`, `host_roblox`: the hosts |
+//! | `serve` | `serve`: a native program's views in a browser; it turns `host-dom` on |
 //! | `serde` | serde support for entities, transforms and states; `history` turns it on |
 
 #![forbid(unsafe_code)]
@@ -67,6 +68,8 @@ module!(host_dom = mirrorset_host_dom);
 module!(host_rapier = mirrorset_host_rapier);
 #[cfg(feature = "host-roblox")]
 module!(host_roblox = mirrorset_host_roblox);
+#[cfg(feature = "serve")]
+module!(serve = mirrorset_serve);
 
 #[cfg(feature = "schedule")]
 pub mod frames;

@@ -53,6 +53,8 @@ pub enum Setter {
     Refuse,
     /// Accepts, and changes nothing.
     Ignore,
+    /// Leaves the edit as a draft.
+    Draft,
     Lowercase,
     /// Refuses text that is no integer.
     Integer,

@@ -24,6 +24,7 @@ impl State {
         let text = value.as_str().unwrap_or_default();
         let (value, verdict) = match setter {
             Setter::Refuse => return Verdict::Refuse,
+            Setter::Draft => return Verdict::Draft,
             Setter::Ignore => return Verdict::Accept,
             Setter::Integer if text.parse::<i32>().is_err() => return Verdict::Refuse,
             Setter::Lowercase => (text.to_lowercase().into(), Verdict::Rewrite),

@@ -2,7 +2,7 @@
 
 use mirrorset_reconcile::{Event, NodeId, Sink};
 
-use super::reports::{Report, Watched};
+use super::reports::{Report, Subject, Watched};
 use super::{Batch, Op};
 use crate::error::DomError;
 use crate::event::{On, OnWindow, Resized};
@@ -11,7 +11,7 @@ use crate::guard::{Role, check_shortcut, classify};
 /// A key of the DOM's events.
 pub trait Heard: Event {
     /// Checks that the node can have this event, and writes the instructions to listen for it.
-    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<(), DomError>;
+    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError>;
 }
 
 /// An event with its options, which JavaScript knows by its place in [`Batch::listeners`].
@@ -23,7 +23,7 @@ pub(super) struct Listener {
 }
 
 impl Batch {
-    fn listen(&mut self, node: NodeId, listener: Listener) -> Result<(), DomError> {
+    fn listen(&mut self, node: NodeId, listener: Listener) -> Result<Subject, DomError> {
         self.element(node)?;
         let is_same = |known: &Listener| {
             known.event == listener.event
@@ -36,7 +36,7 @@ impl Batch {
         };
         // Before the node joins the page, where a custom element may fire at once.
         self.edits.push(Op::Listen, node.index(), number as u32, "");
-        Ok(())
+        Ok(Subject::Listener(number as u32))
     }
 
     fn define(&mut self, listener: Listener) -> Result<usize, DomError> {
@@ -52,14 +52,14 @@ impl Batch {
 }
 
 impl Heard for On {
-    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<(), DomError> {
+    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError> {
         let deliver = |event, node, report: &Report, sink: &mut Sink<'_>| sink.event(node, &event, &report.event());
         batch.listen(node, Listener { event: *self, is_on_window: false, deliver })
     }
 }
 
 impl Heard for OnWindow {
-    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<(), DomError> {
+    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError> {
         let deliver =
             |event, node, report: &Report, sink: &mut Sink<'_>| sink.event(node, &Self(event), &report.event());
         batch.listen(node, Listener { event: self.0, is_on_window: true, deliver })
@@ -67,9 +67,8 @@ impl Heard for OnWindow {
 }
 
 impl Heard for Resized {
-    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<(), DomError> {
+    fn listen(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError> {
         batch.element(node)?;
-        batch.watch(node, Watched::Size, |node, report, sink| sink.event(node, &Self, &report.lanes().into()));
-        Ok(())
+        Ok(batch.watch(node, Watched::Size, |node, report, sink| sink.event(node, &Self, &report.lanes().into())))
     }
 }

@@ -9,15 +9,16 @@ mod script;
 mod stencils;
 
 use drafts::Drafts;
-pub(crate) use listeners::Heard;
+pub use listeners::Heard;
 use listeners::Listener;
 use mirrorset_reconcile::NodeId;
 pub(crate) use names::Name;
 use names::Names;
-pub(crate) use properties::{Edited, Written};
+pub use properties::{Edited, Written};
 use reports::Readers;
-pub(crate) use reports::Report;
-pub(crate) use script::{Op, ROOT, Script};
+pub use reports::{Report, Subject};
+pub use script::Script;
+pub(crate) use script::{Op, ROOT};
 use stencils::Stencils;
 
 use crate::error::DomError;
@@ -46,7 +47,7 @@ struct Record {
     draft: Option<u32>,
 }
 
-/// Public only because the sealed traits of keys name it.
+/// The operations of the push in progress, and what must be known of earlier ones.
 #[derive(Debug, Default)]
 pub struct Batch {
     /// By [`NodeId::index`], which is also a node's number in JavaScript.
@@ -65,7 +66,7 @@ pub struct Batch {
     listeners: Vec<Listener>,
     readers: Readers,
     /// Radio buttons that the user unchecked by checking another, which the view has since unchecked too.
-    pub(crate) displaced: Vec<NodeId>,
+    pub displaced: Vec<NodeId>,
 }
 
 impl Batch {
@@ -73,7 +74,7 @@ impl Batch {
         self.names.intern(role, text, &mut self.script)
     }
 
-    pub(crate) fn id(&self, number: u32) -> Option<NodeId> {
+    pub fn id(&self, number: u32) -> Option<NodeId> {
         Some(self.records.get(number as usize)?.as_ref()?.id)
     }
 
@@ -101,7 +102,7 @@ impl Batch {
         self.records.iter().flatten().count()
     }
 
-    pub(crate) fn create(&mut self, node: NodeId, tag: Tag) -> Result<(), DomError> {
+    pub fn create(&mut self, node: NodeId, tag: Tag) -> Result<(), DomError> {
         let (op, name) = match tag {
             Tag::Html(name) => (Op::CreateHtml, Some(self.name(Role::Element, name)?)),
             Tag::Svg(name) => (Op::CreateSvg, Some(self.name(Role::Element, name)?)),
@@ -128,12 +129,7 @@ impl Batch {
         Ok(())
     }
 
-    pub(crate) fn place(
-        &mut self,
-        node: NodeId,
-        parent: Option<NodeId>,
-        before: Option<NodeId>,
-    ) -> Result<(), DomError> {
+    pub fn place(&mut self, node: NodeId, parent: Option<NodeId>, before: Option<NodeId>) -> Result<(), DomError> {
         let parent_draft = match parent {
             Some(parent) => {
                 self.claim(parent, Compound::Content, false)?;
@@ -151,7 +147,7 @@ impl Batch {
         Ok(())
     }
 
-    pub(crate) fn destroy(&mut self, node: NodeId) -> Result<(), DomError> {
+    pub fn destroy(&mut self, node: NodeId) -> Result<(), DomError> {
         let parent = self.record(node)?.parent;
         self.destroyed.push((node.index(), parent));
         self.records[node.index() as usize] = None;
@@ -159,7 +155,7 @@ impl Batch {
     }
 
     /// Hands the whole push to `run`, with whether it moves any node, and starts afresh.
-    pub(crate) fn finish(&mut self, run: impl FnOnce(&Script, bool)) {
+    pub fn finish(&mut self, run: impl FnOnce(&Script, bool)) {
         for draft in &self.drafts.all {
             self.records[draft.node as usize].iter_mut().for_each(|record| record.draft = None);
         }

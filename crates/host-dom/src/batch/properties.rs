@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use mirrorset_reconcile::{Data, NodeId, Property};
 use mirrorset_transform::glam::{Vec2, Vec3};
 
-use super::reports::Watched;
+use super::reports::{Subject, Watched};
 use super::{Batch, Compound, Op};
 use crate::error::DomError;
 use crate::guard::{Meaning, Role, check_property, defuse};
@@ -31,7 +31,7 @@ pub trait Written: Property {
 /// One that the user can change too.
 pub trait Edited: Written {
     /// Checks that the node has it, and adds the instructions to report its changes.
-    fn watch(&self, batch: &mut Batch, node: NodeId) -> Outcome;
+    fn watch(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError>;
 }
 
 impl Batch {
@@ -180,12 +180,11 @@ macro_rules! control_states {
         }
 
         impl Edited for $Key {
-            fn watch(&self, batch: &mut Batch, node: NodeId) -> Outcome {
+            fn watch(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError> {
                 $check(batch, node)?;
-                batch.watch(node, Watched::$Key, |node, report, sink| {
+                Ok(batch.watch(node, Watched::$Key, |node, report, sink| {
                     report.tell(sink, node, &Self, &Texts::from_texts(&report.texts));
-                });
-                Ok(())
+                }))
             }
         }
     )+};
@@ -236,12 +235,11 @@ impl Written for Translation {
 }
 
 impl Edited for Translation {
-    fn watch(&self, batch: &mut Batch, node: NodeId) -> Outcome {
+    fn watch(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError> {
         batch.claim(node, Compound::Style, false)?;
-        batch.watch(node, Watched::Translation, |node, report, sink| {
+        Ok(batch.watch(node, Watched::Translation, |node, report, sink| {
             report.tell(sink, node, &Self, &report.lanes().into());
-        });
-        Ok(())
+        }))
     }
 }
 
@@ -256,9 +254,9 @@ impl Written for Scroll {
 }
 
 impl Edited for Scroll {
-    fn watch(&self, batch: &mut Batch, node: NodeId) -> Outcome {
+    fn watch(&self, batch: &mut Batch, node: NodeId) -> Result<Subject, DomError> {
         batch.element(node)?;
-        batch.watch(node, Watched::Scroll, |node, report, sink| report.tell(sink, node, &Self, &report.lanes().into()));
-        Ok(())
+        Ok(batch
+            .watch(node, Watched::Scroll, |node, report, sink| report.tell(sink, node, &Self, &report.lanes().into())))
     }
 }

@@ -25,20 +25,37 @@ pub(super) type Reader = fn(NodeId, &Report, &mut Sink<'_>);
 /// By [`Watched`]. The first watch sets each, so a program links only those that it uses.
 pub(super) type Readers = [Option<Reader>; Watched::Size as usize + 1];
 
+/// What a node has been asked to report, by number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    Listener(u32),
+    Watched(u32),
+}
+
 /// One thing that the page has to say. What a report lacks reads as zero or empty.
 #[derive(Debug)]
-pub(crate) struct Report {
-    pub(crate) kind: String,
-    pub(crate) node: u32,
-    pub(crate) texts: Vec<String>,
-    /// For an event, the first is its listener's number; for a change, what is [`Watched`].
-    pub(crate) numbers: Vec<f64>,
+pub struct Report {
+    pub kind: String,
+    pub node: u32,
+    pub texts: Vec<String>,
+    /// For an event, the first is its listener's number; for a change, what is watched.
+    pub numbers: Vec<f64>,
     /// The files that were read, one after another.
-    pub(crate) bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
 }
 
 impl Report {
-    pub(super) fn text(&self, index: usize) -> String {
+    /// `None` for a report that any node may make, such as of its loss.
+    pub fn subject(&self) -> Option<Subject> {
+        match self.kind.as_str() {
+            "event" => Some(Subject::Listener(self.number(0) as u32)),
+            "changed" | "stored" => Some(Subject::Watched(self.number(0) as u32)),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self, index: usize) -> String {
         self.texts.get(index).cloned().unwrap_or_default()
     }
 
@@ -100,13 +117,14 @@ impl Report {
 }
 
 impl Batch {
-    pub(super) fn watch(&mut self, node: NodeId, watched: Watched, reader: Reader) {
+    pub(super) fn watch(&mut self, node: NodeId, watched: Watched, reader: Reader) -> Subject {
         self.readers[watched as usize] = Some(reader);
         self.last.push(Op::Watch, node.index(), watched as u32, "");
+        Subject::Watched(watched as u32)
     }
 
     /// Passes a report on, unless it is about something that the host does not have.
-    pub(crate) fn receive(&mut self, report: &Report, sink: &mut Sink<'_>) {
+    pub fn receive(&mut self, report: &Report, sink: &mut Sink<'_>) {
         let subject = report.number(0) as usize;
         match (report.kind.as_str(), self.id(report.node)) {
             ("focused", node) => sink.pinned(node),

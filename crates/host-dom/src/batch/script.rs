@@ -35,12 +35,12 @@ pub(crate) enum Op {
 
 /// Instructions, with all their strings joined so that they cross to JavaScript in one piece.
 ///
-/// An instruction is four words: an [`Op`], a node, an operand, and the length of its string in
+/// An instruction is four words: an `Op`, a node, an operand, and the length of its string in
 /// UTF-16 units. Some are followed by a list, whose length is then the operand.
 #[derive(Debug, Default)]
-pub(crate) struct Script {
-    pub(crate) words: Vec<u32>,
-    pub(crate) text: String,
+pub struct Script {
+    pub words: Vec<u32>,
+    pub text: String,
 }
 
 impl Script {

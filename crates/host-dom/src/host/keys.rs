@@ -17,7 +17,8 @@ impl<P: Written> Set<P> for DomHost {
 #[diagnostic::do_not_recommend]
 impl<P: Edited> Get<P> for DomHost {
     fn watch(&mut self, node: NodeId, key: &P) -> HostResult {
-        Ok(key.watch(&mut self.batch, node)?)
+        key.watch(&mut self.batch, node)?;
+        Ok(())
     }
 
     // Writes wait for the commit, so this cannot know yet. The page reports what it stored.
@@ -29,6 +30,7 @@ impl<P: Edited> Get<P> for DomHost {
 #[diagnostic::do_not_recommend]
 impl<E: Heard> Listen<E> for DomHost {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
-        Ok(key.listen(&mut self.batch, node)?)
+        key.listen(&mut self.batch, node)?;
+        Ok(())
     }
 }

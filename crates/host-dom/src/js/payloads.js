@@ -8,9 +8,14 @@ const READ = 0, OVER_LIMIT = 1, UNREADABLE = 2;
 /** Copies what an event carries into a report. Kept in step with `Report::event` in batch/reports.rs. */
 export class Payloads {
   #page;
+  #mostFileBytes;
 
-  /** @param {Page} page */
-  constructor(page) {
+  /**
+   * @param {Page} page
+   * @param {number} mostFileBytes A limit for each event, besides its listener's own.
+   */
+  constructor(page, mostFileBytes = Infinity) {
+    this.#mostFileBytes = mostFileBytes;
     this.#page = page;
   }
 
@@ -42,7 +47,7 @@ export class Payloads {
       }
       this.#page.report("event", node, texts, data, join(contents.filter((content) => typeof content !== "number")));
     };
-    if (files.length > 0 && fileLimit > 0) read(files, fileLimit).then(send);
+    if (files.length > 0 && fileLimit > 0) read(files, Math.min(fileLimit, this.#mostFileBytes)).then(send);
     else send(files.map(() => OVER_LIMIT));
   }
 

@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { press, touch } from "./input.mjs";
-import { WITHOUT_MOVE_BEFORE, bind, bindItem, labTest, list, members, mount, node, on, set, sync } from "./lab.mjs";
+import { NEEDS_APP, WITHOUT_MOVE_BEFORE, bind, bindItem, labTest, list, members, mount, node, on, set, sync } from "./lab.mjs";
 import { frame, isFirefox, pageTest } from "./support.mjs";
 
 const pad = (...parts) => node("div", { id: "pad", style: "height: 100px; overflow: auto" }, node("div", { style: "height: 1000px" }), ...parts);
@@ -106,7 +106,7 @@ labTest("pointer_event_carries_its_id", pad(on("pointerdown")), {}, async (page,
 }, { hasTouch: true });
 
 const uploads = (readsFiles) => node("div", pad(on("drop", { prevents: true, readsFiles })), node("input", { type: "file", multiple: "" }, on("change", { readsFiles })));
-const heardFiles = (page, count) => page.waitForFunction((count) => JSON.parse(window.lab.read()).state.heard?.length === count, count);
+const heardFiles = (lab, count) => lab.until("heard", (heard) => heard?.length === count);
 
 /** A real drag of a file from disk where the protocol has one. */
 async function dropFile(page, file) {
@@ -128,9 +128,9 @@ labTest("chosen_and_dropped_files_reach_the_handler", uploads(100), {}, async (p
     const file = join(folder, "a.txt");
     await writeFile(file, "abc");
     await page.setInputFiles("input", file);
-    await heardFiles(page, 1);
+    await heardFiles(lab, 1);
     await dropFile(page, file);
-    await heardFiles(page, 2);
+    await heardFiles(lab, 2);
   } finally {
     await rm(folder, { recursive: true });
   }
@@ -139,7 +139,7 @@ labTest("chosen_and_dropped_files_reach_the_handler", uploads(100), {}, async (p
 
 labTest("a file past the limit is named, and the others are read", uploads(5), {}, async (page, lab) => {
   await page.setInputFiles("input", [textFile("a", "abc"), textFile("b", "def"), textFile("c", ""), textFile("d", "gh")]);
-  await heardFiles(page, 1);
+  await heardFiles(lab, 1);
   const [[files]] = await lab.heard("files");
   const refusal = '"b" was not read; raise the limit of `On::read_files`';
   assert.deepEqual(files.map(([, , ...rest]) => rest), [[3, "abc"], [3, refusal], [0, ""], [2, "gh"]]);
@@ -183,7 +183,7 @@ labTest("window_events_reach_a_handler", listening, {}, async (page, lab) => {
   await fire(800);
   assert.deepEqual(await lab.heard("name", "text"), heard);
   assert.ok(await page.evaluate(() => dispatchEvent(new KeyboardEvent("keydown", { key: "k", cancelable: true }))));
-});
+}, NEEDS_APP);
 
 const nested = node("div", list("rows", node("input", bindItem("@id"), on("keydown", { isOnWindow: true }))));
 labTest("each living node hears the window once", nested, { rows: [..."abc"] }, async (page, lab) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bind, labTest, node } from "./lab.mjs";
+import { NEEDS_APP, bind, labTest, node } from "./lab.mjs";
 
 const title = node("h1", bind("Text", "title"));
 
@@ -8,7 +8,7 @@ labTest("running_app_reaches_its_real_nodes", node("canvas", { width: "300" }), 
     return [window.lab.topAfterPush(), window.lab.top()].map((top) => [top === document.querySelector("canvas"), top.width]);
   });
   assert.deepEqual(found, [[true, 300], [true, 300]]);
-});
+}, NEEDS_APP);
 
 labTest("hidden_tab_still_runs_an_edit", title, { title: "None" }, async (page) => {
   const shown = await page.evaluate(async () => {
@@ -21,7 +21,7 @@ labTest("hidden_tab_still_runs_an_edit", title, { title: "None" }, async (page) 
     return document.querySelector("h1").textContent;
   });
   assert.equal(shown, "2 new");
-});
+}, NEEDS_APP);
 
 labTest("time_step_is_capped_after_a_pause", title, { animates: true }, async (page, lab) => {
   await page.evaluate(() => {
@@ -30,4 +30,4 @@ labTest("time_step_is_capped_after_a_pause", title, { animates: true }, async (p
   });
   await lab.steps();
   assert.equal(Math.max(...(await lab.steps())), 0.25);
-});
+}, NEEDS_APP);

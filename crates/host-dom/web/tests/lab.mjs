@@ -1,6 +1,7 @@
 // Describes a view for examples/lab to run. A slot is a key of the world's state, which is a JSON object.
 
 import assert from "node:assert/strict";
+import { servedTest } from "../../../serve/web/tests/lab.mjs";
 import { frame, pageTest } from "./support.mjs";
 
 /** A node. Among its parts, another node is a child, and a plain object gives attributes. */
@@ -27,16 +28,26 @@ export async function mount(page, view, state = {}, root = "document.querySelect
   const described = [await page.evaluateHandle(root), JSON.stringify(view), JSON.stringify(state)];
   const handle = await page.evaluateHandle((described) => (window.lab = new window.Lab(...described)), described);
   await frame(page);
+  const set = (changes) => handle.evaluate((lab, changes) => lab.set(changes), JSON.stringify(changes));
+  return labOf(page, set, async () => JSON.parse(await handle.evaluate((lab) => lab.read())));
+}
+
+/** What a test uses of a running view, given the means to change its world and to read that. */
+function labOf(page, set, readNow) {
   const read = async () => {
     await frame(page);
-    return JSON.parse(await handle.evaluate((lab) => lab.read()));
+    return readNow();
   };
   const lab = {
     async set(changes) {
-      await handle.evaluate((lab, changes) => lab.set(changes), JSON.stringify(changes));
+      await set(changes);
       await frame(page);
     },
     get: async (slot) => (await read()).state[slot],
+    /** Waits for what takes more than a frame. */
+    async until(slot, isReached) {
+      for (let frames = 0; !isReached(await lab.get(slot)); frames++) assert.ok(frames < 200, `${slot} never got there`);
+    },
     /** These members of each event that a handler has had. */
     heard: async (...members) => ((await lab.get("heard")) ?? []).map((event) => members.map((member) => event[member])),
     errors: async () => (await read()).errors,
@@ -45,8 +56,9 @@ export async function mount(page, view, state = {}, root = "document.querySelect
   return lab;
 }
 
-/** A test of a view that also fails if the app has an error. */
+/** A test of a view that also fails if the app has an error. Unless it `needsApp`, it runs served too. */
 export function labTest(name, view, state, body, options) {
+  if (!options?.needsApp) servedTest(name, view, state, body, options, labOf);
   pageTest(name, "/lab/", async (page) => {
     const lab = await mount(page, view, state);
     await body(page, lab);
@@ -61,3 +73,4 @@ export async function members(page, selector, ...names) {
 }
 
 export const WITHOUT_MOVE_BEFORE = { beforeLoad: () => delete Element.prototype.moveBefore };
+export const NEEDS_APP = { needsApp: true };

@@ -14,7 +14,7 @@ labTest("scroll_offset_binds_both_ways", box(sync("Scroll", "offset")), { height
   assert.equal(await scrollTop(page), 900);
   await page.mouse.move(50, 50);
   await page.mouse.wheel(0, -100);
-  await page.waitForFunction(() => JSON.parse(window.lab.read()).state.offset[1] < 900);
+  await lab.until("offset", ([, top]) => top < 900);
 });
 
 labTest("an offset waits for its content", box(sync("Scroll", "offset")), { offset: [0, 300] }, async (page, lab) => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bind, bindItem, labTest, list, members, mount, node, on, set, sync } from "./lab.mjs";
+import { NEEDS_APP, bind, bindItem, labTest, list, members, mount, node, on, set, sync } from "./lab.mjs";
 import { frame, pageTest, texts } from "./support.mjs";
 
 const margins = (page) => page.$$eval("#lab p", (all) => all.map(({ style }) => [style.marginTop, style.marginLeft]));
@@ -16,7 +16,7 @@ labTest("shorthand_leaves_a_bound_longhand_standing", spaced, { rows: ["built", 
     assert.deepEqual(await margins(page), [expected, expected]);
     await page.evaluate(() => window.lab.checkAgainst(document.createElement("div")));
   }
-});
+}, NEEDS_APP);
 
 labTest("important_style_is_written", node("p", bind("style:color", "colour")), { colour: "red !important" }, async (page, lab) => {
   const colour = () => page.$eval("p", ({ style }) => [style.color, style.getPropertyPriority("color")]);
