@@ -13,6 +13,11 @@ impl<T> Default for Slab<T> {
 }
 
 impl<T> Slab<T> {
+    /// The most that it has held at once.
+    pub fn capacity(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn insert(&mut self, value: T) -> usize {
         let key = self.free.pop().unwrap_or_else(|| {
             self.values.push(None);

@@ -37,16 +37,16 @@ pub(super) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     /// The due rows of the world, and the way to read them.
-    pub(super) fn open<I: Input>(self) -> (RowSet, Evaluator<'a, I>) {
+    pub(super) fn open<I: Input>(self) -> (&'a mut RowSet, Evaluator<'a, I>) {
         let (watcher, reached) = self.graph.open(self.watcher);
-        let mut due = std::mem::take(&mut watcher.due);
+        let due = &mut watcher.due;
         match I::required() {
             _ if watcher.domain == Domain::Single => due.insert(Row::ONLY),
-            Some(filter) if watcher.all_due => (filter.find_all)(self.world, &mut due),
+            Some(filter) if watcher.all_due => (filter.find_all)(self.world, due),
             None if watcher.all_due => due.extend(self.world.entities().map(Row::of)),
             _ => {}
         }
-        (due, Evaluator::new(self.world, (watcher, reached)))
+        (due, Evaluator::new(self.world, &mut watcher.links, reached))
     }
 
     /// Visits each due row, with its entity and its input if it has them. A formula of the whole world has the dangling

@@ -1,5 +1,6 @@
 //! The derived values that most programs want.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -7,7 +8,7 @@ use std::ops::Deref;
 use mirrorset_ecs::{ChildOf, Entity, Parent, ReadOnlyTerm, Relation, World};
 
 use super::groups::Total;
-use super::index::Index;
+use super::node::{Operator, Pass};
 use super::{Along, Derive, Derived, Formula};
 use crate::aggregate::Aggregate;
 use crate::entity_set::EntitySet;
@@ -140,16 +141,33 @@ pub trait Pointer: Read {
     fn target<'w>(columns: &Self::Columns<'w>, scope: &mut Scope<'w>) -> Option<Entity>;
 }
 
-/// Has a value for the entity that the resource `L` names.
+/// Has a value for the entity that the resource `L` names, and is its own operator.
 #[derive(Debug)]
-pub struct NamedByResource<L>(PhantomData<fn() -> L>);
+pub struct NamedByResource<L>(Option<Entity>, PhantomData<fn() -> L>);
 
 impl<L: Link> Derive for NamedByResource<L> {
     type Key = Entity;
-    type Value = EntitySet;
+    type Value = ();
 
-    fn formula() -> Formula<Entity, EntitySet> {
-        Formula::for_world::<Res<L>>(Index::<Res<L>, Entity, _>::new(|link| Vec::from_iter(link.target())))
+    fn formula() -> Formula<Entity, ()> {
+        Formula::for_world::<Res<L>>(Self(None, PhantomData))
+    }
+}
+
+impl<L: Link> Operator<Entity, ()> for NamedByResource<L> {
+    fn update(&mut self, pass: Pass<'_>, changed: &mut VecDeque<Entity>) {
+        let target = pass.world.resource().and_then(L::target);
+        if target != self.0 {
+            changed.extend([std::mem::replace(&mut self.0, target), target].into_iter().flatten());
+        }
+    }
+
+    fn get(&self, &entity: &Entity) -> Option<()> {
+        (self.0 == Some(entity)).then_some(())
+    }
+
+    fn len(&self) -> usize {
+        1
     }
 }
 

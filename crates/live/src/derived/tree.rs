@@ -13,7 +13,7 @@ use crate::input::{Input, InputFn, InputFnWith};
 
 /// These rows and their entities' ancestors, each once, and after its parent. `seen` is empty before and after.
 fn parents_first<R: Relation>(world: &World, rows: &RowSet, seen: &mut RowSet) -> Vec<(Row, Option<Entity>)> {
-    let (hierarchy, mut order) = (world.hierarchy::<R>(), Vec::with_capacity(rows.len()));
+    let (hierarchy, mut order) = (world.hierarchy::<R>(), Vec::with_capacity(rows.len() + 16));
     for row in rows.iter() {
         let (start, mut next) = (order.len(), Some((row, world.entity_at(row.0))));
         while let Some((row, entity)) = next.filter(|&(row, _)| !seen.contains(row)) {
@@ -137,8 +137,8 @@ where
 {
     fn update(&mut self, pass: Pass<'_>, changed: &mut VecDeque<Entity>) {
         let (world, hierarchy) = (pass.world, pass.world.hierarchy::<R>());
-        let ((mut due, mut evaluator), mut stack) = (pass.open::<I>(), Vec::new());
-        for top in parents_first::<R>(world, &due, &mut self.seen) {
+        let ((due, mut evaluator), mut stack) = (pass.open::<I>(), Vec::new());
+        for top in parents_first::<R>(world, due, &mut self.seen) {
             stack.extend(due.contains(top.0).then_some(top));
             while let Some((row, entity)) = stack.pop() {
                 due.remove(row);

@@ -34,6 +34,9 @@ pub enum Domain {
     Single,
 }
 
+/// `None` for inputs that follow no link.
+pub type Links = Option<Box<dyn LinkIndex>>;
+
 /// A derived value, a step of a list, or a view's binding, shape or rule. Its owner calls [`Dependent::finish`] only when the work is done, so
 /// a panic halfway loses nothing.
 pub struct Dependent {
@@ -41,8 +44,7 @@ pub struct Dependent {
     pub all_due: bool,
     /// It has not begun its first turn, in which it finds all entities by a query.
     pub is_new: bool,
-    /// `None` for inputs that follow no link.
-    pub links: Option<Box<dyn LinkIndex>>,
+    pub links: Links,
     pub domain: Domain,
 }
 
@@ -96,7 +98,7 @@ fn mark_entities(due: &mut RowSet, changes: Changes<'_>, notice: Notice) {
 
 /// As [`Dependent::note_reached`], for a caller that has borrowed the due rows.
 #[inline(always)]
-pub fn note_reached(links: &mut Option<Box<dyn LinkIndex>>, row: Row, reached: &mut Vec<Target>) {
+pub fn note_reached(links: &mut Links, row: Row, reached: &mut Vec<Target>) {
     debug_assert!(links.is_some() || reached.is_empty(), "an input says that it follows links");
     if let Some(links) = links {
         links.set(row, reached);

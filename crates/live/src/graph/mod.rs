@@ -10,7 +10,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 pub use dependencies::{Dependencies, Filter, Need, Notice, Reach};
-pub use dependent::{Changes, Dependent, Domain, note_reached};
+pub use dependent::{Changes, Dependent, Domain, Links, note_reached};
 pub use links::{Place, Target};
 use mirrorset_ecs::{Source, SourceReader, World};
 pub use scope::{Scope, ViewState};

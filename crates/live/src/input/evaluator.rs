@@ -6,7 +6,7 @@ use mirrorset_ecs::{Entity, World};
 
 use super::Input;
 use crate::collections::Row;
-use crate::graph::{Dependent, Scope, Target};
+use crate::graph::{Links, Scope, Target, note_reached};
 
 impl<'w> Scope<'w> {
     /// Reads an input for an entity, or for none.
@@ -29,19 +29,19 @@ pub fn reading<I: Input, T>(convert: impl Fn(I::Value<'_>) -> T + 'static) -> Re
 pub(crate) struct Evaluator<'w, I: Input> {
     columns: I::Columns<'w>,
     scope: Scope<'w>,
-    dependent: &'w mut Dependent,
+    links: &'w mut Links,
 }
 
 impl<'w, I: Input> Evaluator<'w, I> {
-    pub(crate) fn new(world: &'w World, open: (&'w mut Dependent, &'w mut Vec<Target>)) -> Self {
-        Self { columns: I::columns(world), scope: Scope::new(&(), open.1), dependent: open.0 }
+    pub(crate) fn new(world: &'w World, links: &'w mut Links, reached: &'w mut Vec<Target>) -> Self {
+        Self { columns: I::columns(world), scope: Scope::new(&(), reached), links }
     }
 
     /// With no entity in the row, there is no input.
     #[inline(always)]
     pub(crate) fn read(&mut self, row: Row, entity: Option<Entity>) -> Option<I::Value<'w>> {
         let input = entity.and_then(|entity| I::read(&self.columns, &mut self.scope, entity));
-        self.dependent.note_reached(row, self.scope.reached);
+        note_reached(self.links, row, self.scope.reached);
         input
     }
 }

@@ -60,6 +60,8 @@ pub struct Lists {
     current: RowSet,
     /// The lists that have changes to take in.
     pub due: RowSet,
+    /// Working memory.
+    matches: RowSet,
 }
 
 impl Lists {
@@ -70,8 +72,8 @@ impl Lists {
             matching.add_filter(filter);
             (filter, graph.add(world, &matching, Domain::Entities))
         });
-        let (candidates, (states, started, current, due)) = ((list.candidates)(), Default::default());
-        Self { list, watchers, query, candidates, states, started, current, due }
+        let (candidates, (states, started, current, due, matches)) = ((list.candidates)(), Default::default());
+        Self { list, watchers, query, candidates, states, started, current, due, matches }
     }
 
     pub fn watchers(&self) -> impl Iterator<Item = DependentId> {
@@ -81,7 +83,7 @@ impl Lists {
     /// Hands what the graph has observed to the lists that it concerns. It runs none of the user's closures.
     pub fn distribute(&mut self, world: &World, graph: &mut Graph) {
         if let Some((filter, watcher)) = self.query.filter(|&(_, watcher)| graph[watcher].is_due()) {
-            let (watcher, mut matches) = (&mut graph[watcher], RowSet::default());
+            let (watcher, mut matches) = (&mut graph[watcher], take(&mut self.matches));
             if watcher.all_due {
                 (filter.find_all)(world, &mut watcher.due);
             }
@@ -90,6 +92,8 @@ impl Lists {
                 self.set_candidate(row, matches.contains(row).then(|| world.entity_at(row.0)).flatten());
             }
             watcher.finish();
+            matches.clear();
+            self.matches = matches;
         }
         let Self { watchers, candidates, states, current, due, .. } = self;
         for (index, watcher) in watchers.iter().enumerate() {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use mirrorset_ecs::{Entity, World};
 
-use crate::collections::Row;
+use crate::collections::{Row, Scratch};
 use crate::entity_set::{EntitySet, SetFollower};
 use crate::graph::{Dependencies, DependentId, Graph, Scope};
 use crate::input::{Evaluator, Input, InputFn, InputFnWith, Reading, dependencies_of, reading};
@@ -127,6 +127,13 @@ pub(super) struct Due {
     pub(super) entities: Vec<Entity>,
 }
 
+impl Due {
+    pub(super) fn clear(&mut self) {
+        self.all = false;
+        self.entities.release();
+    }
+}
+
 /// The way to read a list's owner.
 pub(super) struct OwnerScope<'w> {
     pub(super) world: &'w World,
@@ -169,7 +176,8 @@ fn evaluate_each<I: Input, T>(
     entities: &[Entity],
     value_of: impl Fn(I::Value<'_>) -> T,
 ) -> Vec<Option<T>> {
-    let mut evaluator = Evaluator::<I>::new(world, graph.open(watcher));
+    let (watcher, reached) = graph.open(watcher);
+    let mut evaluator = Evaluator::<I>::new(world, &mut watcher.links, reached);
     entities.iter().map(|&entity| evaluator.read(Row::of(entity), Some(entity)).map(&value_of)).collect()
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Showing {
     level: RowId,
     /// The depth of the level's children.
     depth: usize,
+    /// As of the last update.
+    window: Range<usize>,
     rows: Map<RowId, Shown>,
     /// The last row and the first: what comes before and after none.
     ends: [Option<RowId>; 2],
@@ -46,7 +48,7 @@ pub(super) struct Showing {
 
 impl Showing {
     pub(super) fn new(level: RowId, depth: usize) -> Self {
-        Self { level, depth, rows: Map::default(), ends: [None; 2], above: Map::default() }
+        Self { level, depth, window: 0..0, rows: Map::default(), ends: [None; 2], above: Map::default() }
     }
 
     pub(super) fn contains(&self, row: RowId) -> bool {
@@ -81,6 +83,9 @@ impl Showing {
         touched: Option<&[Touch]>,
     ) -> (Vec<RowId>, Vec<Placed>) {
         let (mut lifted, mut placed) = (Vec::new(), Vec::new());
+        if std::mem::replace(&mut self.window, window.clone()) == window && touched.is_some_and(<[_]>::is_empty) {
+            return (lifted, placed);
+        }
         match rows.node(self.level) {
             Some(level) => {
                 let window = window.start..window.end.min(rows.forest.len(level));
@@ -127,6 +132,10 @@ impl Showing {
 
     fn lift_outside(&mut self, rows: &Arrangement, level: Node, window: &Range<usize>, lifted: &mut Vec<RowId>) {
         let is_outside = |row: &RowId| !rows.position(*row, level).is_some_and(|position| window.contains(&position));
+        let [last, first] = self.ends.map(|end| rows.position(end?, level));
+        if last.is_some_and(|last| last < window.start) || first.is_some_and(|first| first >= window.end) {
+            return self.lift_touched(None, lifted);
+        }
         for end in [PREVIOUS, NEXT] {
             while let Some(row) = self.step(None, end).filter(is_outside) {
                 self.lift(row, lifted);

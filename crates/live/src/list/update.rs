@@ -7,7 +7,7 @@ use mirrorset_ecs::{Entity, Hierarchy};
 
 use super::arrangement::{Arrangement, Entry};
 use super::forest::{Node, Side};
-use super::row_fn::{Due, Pass};
+use super::row_fn::Pass;
 use super::{List, RowId};
 
 /// Candidates, each once.
@@ -19,9 +19,13 @@ struct Batch {
 
 impl Batch {
     fn retain(&mut self, mut keeps: impl FnMut(usize, Node) -> bool) {
-        let Self { nodes, entities } = take(self);
-        let members = nodes.into_iter().zip(entities).enumerate();
-        (self.nodes, self.entities) = members.filter(|&(at, (node, _))| keeps(at, node)).map(|(_, it)| it).unzip();
+        let mut kept = 0;
+        for at in 0..self.nodes.len() {
+            (self.nodes[kept], self.entities[kept]) = (self.nodes[at], self.entities[at]);
+            kept += usize::from(keeps(at, self.nodes[at]));
+        }
+        self.nodes.truncate(kept);
+        self.entities.truncate(kept);
     }
 }
 
@@ -106,7 +110,7 @@ impl<'a> Update<'a> {
             }
         }
         if !is_active {
-            return drop(take(&mut self.rows.dues[index]));
+            return self.rows.dues[index].clear();
         }
         let mut batch = gather(self.rows, [index], &self.doubtful);
         if !self.rows.tests.is_empty() {
@@ -338,22 +342,20 @@ fn add_node(rows: &mut Arrangement, id: RowId, parent: Option<Node>) -> Node {
 }
 
 /// The candidates that are due for any of these steps, and those among `others`.
-fn gather(rows: &mut Arrangement, steps: impl IntoIterator<Item = usize>, others: &[Node]) -> Batch {
-    let dues: Vec<_> = steps.into_iter().map(|index| take(&mut rows.dues[index])).collect();
-    gather_due(rows, &dues, others)
-}
-
-fn gather_due(rows: &mut Arrangement, dues: &[Due], others: &[Node]) -> Batch {
-    let mut nodes = Vec::new();
-    if dues.iter().any(|due| due.all) {
+fn gather(rows: &mut Arrangement, steps: impl IntoIterator<Item = usize, IntoIter: Clone>, others: &[Node]) -> Batch {
+    let (steps, mut nodes) = (steps.into_iter(), Vec::new());
+    if steps.clone().any(|index| rows.dues[index].all) {
         nodes.reserve(rows.nodes.len());
         nodes.extend((1..rows.entries.len()).map(Node::from_index).filter(|&node| rows[node].is_candidate));
     } else {
+        nodes.reserve(others.len() + steps.clone().map(|index| rows.dues[index].entities.len()).sum::<usize>());
         nodes.extend_from_slice(others);
-        nodes.extend(dues.iter().flat_map(|due| &due.entities).filter_map(|&entity| rows.node(entity.into())));
+        let due = steps.clone().flat_map(|index| &rows.dues[index].entities);
+        nodes.extend(due.filter_map(|&entity| rows.node(entity.into())));
         nodes.retain(|&node| rows[node].is_candidate && !replace(&mut rows[node].is_marked, true));
         nodes.iter().for_each(|&node| rows[node].is_marked = false);
     }
+    steps.for_each(|index| rows.dues[index].clear());
     let entities = nodes.iter().map(|&node| rows[node].id.entity().unwrap_or(Entity::DANGLING)).collect();
     Batch { nodes, entities }
 }

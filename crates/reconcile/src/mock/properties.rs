@@ -42,6 +42,8 @@ impl<K: Data> MockTree<K> {
             }
             (Some(position), None) => drop(object.properties.swap_remove(position)),
             (None, Some(value)) => {
+                // An object with more than a few properties tends to have many, and growing is most of their cost.
+                object.properties.reserve(if object.properties.len() == 4 { 12 } else { 1 });
                 object.properties.push(Entry { key: key.boxed(), value: Box::new(value), is_name: key.is_name() });
             }
             (None, None) => {}
