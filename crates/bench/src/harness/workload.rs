@@ -8,6 +8,7 @@ const DEFAULT_ROUNDS: usize = 20;
 pub struct Contender {
     name: &'static str,
     build: Box<dyn FnOnce() -> Box<dyn Entry>>,
+    is_compared: bool,
 }
 
 trait Entry {
@@ -34,12 +35,17 @@ impl Contender {
         round: impl FnMut(&mut S) -> f64 + 'static,
         digest: impl FnMut(&mut S) -> u64 + 'static,
     ) -> Self {
-        Self { name, build: Box::new(|| Box::new((state, round, digest))) }
+        Self { name, build: Box::new(|| Box::new((state, round, digest))), is_compared: true }
     }
 
     /// A contender that is built only if it is run, so that a profile of another does not wait for it.
     pub fn deferred(name: &'static str, enter: impl FnOnce(&'static str) -> Self + 'static) -> Self {
-        Self { name, build: Box::new(move || (enter(name).build)()) }
+        Self { name, build: Box::new(move || (enter(name).build)()), is_compared: true }
+    }
+
+    /// The same on an input of another size, so that its state is not compared with the others'.
+    pub fn resized(self) -> Self {
+        Self { is_compared: false, ..self }
     }
 }
 
@@ -91,6 +97,7 @@ impl Workload {
             return Err(format!("{} has no contender {}", self.name, only.unwrap_or("at all")));
         }
 
+        let is_compared = Vec::from_iter(contenders.iter().map(|contender| contender.is_compared));
         let (names, mut entries): (Vec<_>, Vec<_>) =
             contenders.into_iter().map(|contender| (contender.name, (contender.build)())).unzip();
         let mut best = vec![f64::INFINITY; entries.len()];
@@ -102,7 +109,7 @@ impl Workload {
         }
 
         let digests: Vec<_> = entries.iter_mut().map(|entry| entry.digest()).collect();
-        if let Some(odd) = digests.iter().position(|&digest| digest != digests[0]) {
+        if let Some(odd) = (0..digests.len()).find(|&other| is_compared[other] && digests[other] != digests[0]) {
             let (first, odd) = (names[0], names[odd]);
             return Err(format!("in {}, {first} and {odd} ended in different states", self.name));
         }

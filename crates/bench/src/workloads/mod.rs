@@ -2,6 +2,8 @@
 
 #[cfg(feature = "changes")]
 mod changes;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(feature = "octree")]
 mod octree;
 #[cfg(feature = "pipeline")]
@@ -32,6 +34,8 @@ pub fn all() -> Vec<Workload> {
         storage::workloads,
         #[cfg(feature = "table")]
         table::workloads,
+        #[cfg(feature = "live")]
+        live::workloads,
         #[cfg(feature = "propagate")]
         propagate::workloads,
         #[cfg(feature = "relations")]

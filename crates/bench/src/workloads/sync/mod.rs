@@ -5,6 +5,7 @@ mod floor;
 mod frames;
 mod library;
 mod ours;
+mod select;
 mod shipyard;
 mod store;
 mod two_way;
@@ -84,6 +85,11 @@ fn game() -> Vec<Workload> {
         Workload::new("game_unit_frame", "10% move, 1% are hurt, 0.1% are replaced", enter!(units, skirmish(UNITS))),
         Workload::new("game_twoway_1", "the host moves a random 1%; pull and push", || two_way::contenders(1)),
         Workload::new("game_twoway_100", "the same with all", || two_way::contenders(100)),
+        Workload::new(
+            "game_select",
+            "another entity is selected, and each node shows whether it is",
+            select::contenders,
+        ),
     ]
 }
 
