@@ -51,6 +51,7 @@ mod host;
 mod strict;
 
 mod app;
+mod virtual_list;
 
 pub use app::{App, Flow, Running};
 pub use error::DomError;
@@ -62,4 +63,5 @@ pub use keys::{
 };
 pub use payload::{DomEvent, DomFile, WheelUnit};
 pub use strict::StrictMockDom;
+pub use virtual_list::{ListCursor, virtual_list};
 pub use vocabulary::{Dom, FullDom, MockDom, html, mathml, svg, text};
