@@ -23,6 +23,7 @@ pages! {
     hosts: "docs/hosts.md",
     install: "docs/install.md",
     limits: "docs/limits.md",
+    live: "docs/live.md",
     matter: "docs/matter.md",
     objects: "docs/objects.md",
     performance: "docs/performance.md",
@@ -34,6 +35,7 @@ pages! {
     testing: "docs/testing.md",
     threads: "docs/threads.md",
     tutorial: "docs/tutorial.md",
+    widgets: "docs/widgets.md",
     world: "docs/world.md",
 }
 
