@@ -159,6 +159,16 @@ fn deep_chain_is_hidden_as_it_changes_kind_in_linear_time() {
 }
 
 #[test]
+fn deep_chain_waits_for_a_refused_move_in_linear_time() {
+    let mut crowd = Crowd::chain(units(Template::with_kind::<&Unit>(|unit| unit.0).child(node().slot::<ChildOf>())));
+    crowd.reverse_keys();
+    crowd.view.host_mut().refuses_next_place = true;
+    assert_eq!(crowd.view.push(&crowd.world).unwrap_err().faults.len(), 1);
+    crowd.frame();
+    assert_eq!((crowd.view.node_count(), crowd.view.has_pending_work()), (2 * LENGTH, false));
+}
+
+#[test]
 fn deep_chain_is_despawned_in_linear_time() {
     for (exit, operations) in [(Exit::AtOnce, [LENGTH, 0]), (Exit::AfterPushes(1), [0, LENGTH])] {
         let mut crowd = Crowd::chain(units(node()).exit(exit));

@@ -141,6 +141,23 @@ fn pane_that_filters_a_parent_out_keeps_the_child() {
 }
 
 #[test]
+fn child_stays_still_while_its_parent_escapes_a_closing_container() {
+    let mut world = World::new();
+    world.insert_resource(Open);
+    let mut view = view_of(&mut world, [frame(), pages("page"), units(row()).nested::<ChildOf>().inside("right")]);
+    // The child comes first, so its turn comes while its parent is still in the container.
+    let [child, parent] = [2, 1].map(|value| world.spawn((Unit(value),)));
+    world.set_parent::<ChildOf>(child, parent).unwrap();
+    let page = world.spawn((Page,));
+    assert_eq!(pushed(&mut view, &world), "frame(left right(1(2))) page");
+
+    world.remove_resource::<Open>();
+    world.set_parent::<ChildOf>(parent, page).unwrap();
+    assert_eq!(view.push(&world).unwrap().operations, 2, "the parent moves, and the container goes");
+    assert_eq!(outline(&view), "frame(left) page(1(2))");
+}
+
+#[test]
 fn parent_that_comes_later_takes_in_its_children() {
     for order in [ChildOrder::Positional, ChildOrder::AppendOnly, ChildOrder::Unordered] {
         for page in [Template::new("page"), Template::with_kind::<&Page>(|_| "page")] {

@@ -1,7 +1,7 @@
 //! A host that keeps nothing but what it is to report, so that all work and memory are the view's.
 
 use mirrorset::prelude::*;
-use mirrorset::reconcile::{Get, Host, HostResult, Listen, NodeId, PushId, ReportQueue, Set, Sink};
+use mirrorset::reconcile::{Get, Host, HostError, HostResult, Listen, NodeId, PushId, ReportQueue, Set, Sink};
 
 use crate::units::VALUE;
 
@@ -9,6 +9,7 @@ use crate::units::VALUE;
 pub struct Void {
     /// Changes to `VALUE`, which are reported without an allocation.
     pub edits: Vec<(NodeId, u32)>,
+    pub refuses_next_place: bool,
     reports: ReportQueue,
     applied: PushId,
 }
@@ -33,7 +34,7 @@ impl Host for Void {
     }
 
     fn place(&mut self, _: NodeId, _: Option<NodeId>, _: Option<NodeId>) -> HostResult {
-        Ok(())
+        if std::mem::take(&mut self.refuses_next_place) { Err(HostError::new("refused")) } else { Ok(()) }
     }
 
     fn destroy(&mut self, _: NodeId) -> HostResult {

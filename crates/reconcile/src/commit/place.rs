@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::MoveLog;
-use crate::collections::{OrderedSet, Scratch};
+use crate::collections::{OrderedMap, OrderedSet, Scratch};
 use crate::host::{ChildOrder, Host, NodeId};
 use crate::plan::Part;
 use crate::sender::{Call, Sender};
@@ -13,8 +13,8 @@ use crate::tree::{Direction, Flag, InstanceId, Nodes, Placement, Position, Tree}
 pub(super) struct Placer {
     /// Pending nodes that have had their turn, and wait for the next push.
     pub(super) deferred: OrderedSet<Position>,
-    /// Positions that are known to have no deferred move above them.
-    unblocked: OrderedSet<Position>,
+    /// Whether there is a deferred move above a position, for those that a search has passed.
+    blocked: OrderedMap<Position, bool>,
     run: Vec<Position>,
     appends: Vec<Append>,
 }
@@ -62,7 +62,7 @@ impl Placer {
             tree.reclaim_ancestors(&Vec::from_iter(self.deferred.iter().copied()));
         }
         self.deferred.release();
-        self.unblocked.release();
+        self.blocked.release();
     }
 }
 
@@ -240,24 +240,22 @@ impl<H: Host> Placing<'_, H> {
     /// Whether an ancestor of the new parent has failed to leave its old place. That may lie below this very node.
     #[cold]
     fn is_blocked(&mut self, at: Position, parent: NodeId) -> bool {
-        let (tree, Placer { deferred, unblocked, .. }) = (&*self.tree, &mut *self.state);
+        let (tree, Placer { deferred, blocked, .. }) = (&*self.tree, &mut *self.state);
         let is_new = tree.host_parent(at).is_none() && tree[at.instance].nodes == Nodes::Computed;
         if tree.host_parent(at) == Some(parent) || is_new && !tree.holds_others(at.instance) {
             return false;
         }
-        let known = unblocked.len();
-        for above in successors(tree.parent(at), |&below| tree.parent(below)) {
-            if deferred.contains(&above)
-                && tree.host_parent(above).is_some_and(|it| Some(it) != tree.parent_node(above))
-            {
-                unblocked.truncate(known);
-                return true;
-            }
-            if !unblocked.insert(above) {
-                break;
-            }
-        }
-        false
+        let known = blocked.len();
+        let verdict = successors(tree.parent(at), |&below| tree.parent(below)).find_map(|above| {
+            let is_stuck = deferred.contains(&above)
+                && tree.host_parent(above).is_some_and(|it| Some(it) != tree.parent_node(above));
+            let verdict = if is_stuck { Some(true) } else { blocked.get(&above).copied() };
+            blocked.entry(above).or_default();
+            verdict
+        });
+        let is_blocked = verdict == Some(true);
+        blocked[known..].values_mut().for_each(|passed| *passed = is_blocked);
+        is_blocked
     }
 
     /// The siblings that the host has there, or will have, nearest first.

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use mirrorset_ecs::{Entity, Hierarchy, Source, World};
 
 use super::{Criteria, Frame};
-use crate::collections::{Row, RowSet, Scratch};
+use crate::collections::{OrderedMap, Row, RowSet, Scratch};
 use crate::graph::DependentId;
 use crate::plan::{PlanId, SiteRef};
 use crate::tree::{InstanceId, Life, Order, SiteId, Tree};
@@ -76,11 +76,23 @@ struct Nest {
     due: RowSet,
 }
 
-/// An instance that has left its place, and waits for its new one.
+/// Where an instance is to stand.
+#[derive(Clone, Copy)]
 struct Move {
-    instance: InstanceId,
     nest: usize,
-    slot: SiteId,
+    /// With none, it goes in its group.
+    slot: Option<SiteId>,
+    home: SiteRef,
+}
+
+type Moves = OrderedMap<InstanceId, Move>;
+
+/// Whether an instance stands in its rule's group, once these moves are made.
+fn is_at_home(tree: &Tree, moves: &Moves, instance: InstanceId) -> bool {
+    match moves.get(&instance) {
+        Some(planned) => planned.slot.is_none(),
+        None => tree.site_of(Order::Wanted, instance).is_some_and(|site| site.owner == InstanceId::HOST),
+    }
 }
 
 #[derive(Default)]
@@ -90,7 +102,7 @@ pub(crate) struct Nests {
     pub(super) can_hold_exits: bool,
     /// Exiting instances without an exit of their own. Each goes in this push, unless its slot is exiting too.
     pub(super) departing: Vec<InstanceId>,
-    moves: Vec<Move>,
+    moves: Moves,
     /// Instances that have entered or left a closed container, whose children must then move.
     exposed: Vec<InstanceId>,
 }
@@ -182,43 +194,44 @@ impl Nests {
             while let Some(instance) = self.exposed.pop() {
                 self.relocate_children(world, tree, instance);
             }
-            // All leave their places before any takes one, so that each finds only siblings that stay.
-            (0..self.nests.len()).for_each(|nest| self.unlink_due(world, tree, nest));
-            for &Move { instance, nest, slot } in &self.moves {
-                self.nests[nest].link(world, tree, instance, slot);
-            }
-            self.moves.release();
+            (0..self.nests.len()).for_each(|nest| self.plan_moves(world, tree, nest));
             if self.exposed.is_empty() {
                 break;
             }
         }
+        // All leave their places before any takes one, so that each finds only siblings that stay.
+        for (&instance, &Move { slot, home, .. }) in &self.moves {
+            if slot.is_some() {
+                tree.unlink(instance);
+            } else if tree.site_of(Order::Wanted, instance) != Some(tree.group(home)) {
+                tree.append_to_group(instance, home);
+            }
+        }
+        for (&instance, &Move { nest, slot, .. }) in &self.moves {
+            slot.into_iter().for_each(|slot| self.nests[nest].link(world, tree, &self.moves, instance, slot));
+        }
+        self.moves.release();
         self.exposed.release();
     }
 
-    fn unlink_due(&mut self, world: &World, tree: &mut Tree, index: usize) {
+    /// Leaves the tree alone, since a later round may undo a move, and the host would still be told of it.
+    fn plan_moves(&mut self, world: &World, tree: &Tree, index: usize) {
         let nest = &self.nests[index];
         let Some(hierarchy) = nest.hierarchy.map(|hierarchy| hierarchy(world)) else { return };
         for entity in nest.due.iter().filter_map(|row| world.entity_at(row.0)) {
             for tenant in &nest.tenants {
                 let Some(instance) = tree.find(tenant.rule.plan, Some(entity)) else { continue };
-                let slot = hierarchy.parent(entity).and_then(|parent| nest.slot_in(tree, tenant, parent));
-                let site = tree.site_of(Order::Wanted, instance);
-                let was_at_home = site.is_some_and(|site| site.owner == InstanceId::HOST);
+                let slot = hierarchy.parent(entity).and_then(|parent| nest.slot_in(tree, &self.moves, tenant, parent));
                 // An exiting instance follows the relation's order, but only within the slot that it has.
-                if tree[instance].life == Life::Exiting && (slot.is_none() || slot != site) {
+                let is_exiting = tree[instance].life == Life::Exiting;
+                if is_exiting && (slot.is_none() || slot != tree.site_of(Order::Wanted, instance)) {
+                    self.moves.swap_remove(&instance);
                     continue;
                 }
-                match slot {
-                    Some(slot) => {
-                        tree.unlink(instance);
-                        self.moves.push(Move { instance, nest: index, slot });
-                    }
-                    None if was_at_home => {}
-                    None => tree.append_to_group(instance, tenant.rule.home),
-                }
-                if was_at_home != slot.is_none() && self.is_closed(instance.plan) {
+                if self.is_closed(instance.plan) && is_at_home(tree, &self.moves, instance) != slot.is_none() {
                     self.exposed.push(instance);
                 }
+                self.moves.insert(instance, Move { nest: index, slot, home: tenant.rule.home });
             }
         }
         self.nests[index].due.clear();
@@ -273,11 +286,10 @@ impl Nest {
 
     /// The slot that a tenant's instance takes under a parent.
     #[inline]
-    fn slot_in(&self, tree: &Tree, tenant: &Tenant, parent: Entity) -> Option<SiteId> {
+    fn slot_in(&self, tree: &Tree, moves: &Moves, tenant: &Tenant, parent: Entity) -> Option<SiteId> {
         for provider in tenant.providers.iter().map(|&position| &self.providers[position]) {
             let Some(holder) = tree.find_live(provider.rule.plan, Some(parent)) else { continue };
-            let is_at_home = || tree.site_of(Order::Wanted, holder).is_some_and(|site| site.owner == InstanceId::HOST);
-            if !(provider.is_closed && is_at_home()) {
+            if !(provider.is_closed && is_at_home(tree, moves, holder)) {
                 return Some(holder.site(provider.site));
             }
             if provider.rule.container == tenant.rule.container {
@@ -288,17 +300,15 @@ impl Nest {
     }
 
     /// Links an instance, unless an earlier sibling's run has done so.
-    fn link(&self, world: &World, tree: &mut Tree, instance: InstanceId, slot: SiteId) {
-        let (Some(hierarchy), Some(parent)) = (self.hierarchy, tree[slot.owner].entity) else { return };
-        let hierarchy = hierarchy(world);
+    fn link(&self, world: &World, tree: &mut Tree, moves: &Moves, instance: InstanceId, slot: SiteId) {
+        let Some(hierarchy) = self.hierarchy.map(|hierarchy| hierarchy(world)) else { return };
         let next_in_slot = |tree: &Tree, previous: InstanceId| {
             let mut entity = tree[previous].entity?;
             let mut tenants = &self.tenants[self.tenants.iter().position(|it| it.rule.plan == previous.plan)? + 1..];
             loop {
                 for tenant in tenants {
                     let Some(sibling) = tree.find(tenant.rule.plan, Some(entity)) else { continue };
-                    if tree.site_of(Order::Wanted, sibling).or_else(|| self.slot_in(tree, tenant, parent)) == Some(slot)
-                    {
+                    if tree.site_of(Order::Wanted, sibling).or_else(|| moves.get(&sibling)?.slot) == Some(slot) {
                         return Some(sibling);
                     }
                 }
