@@ -2,11 +2,27 @@
 
 use mirrorset::prelude::*;
 use mirrorset::reconcile::mock::Instance;
-use mirrorset::reconcile::testing::By;
+use mirrorset::reconcile::testing::{By, Faulty};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::units::*;
+
+#[test]
+fn echo_during_an_exit_is_no_edit_to_overwrite() {
+    let mut world = World::new();
+    let mut view = View::new(&mut world, Faulty::new(MockHost::new()));
+    let field = Template::new("field").sync(VALUE, |unit: &Unit| unit.0, |unit, value| unit.0 = value);
+    view.add(&mut world, Rule::new::<Without<Hidden>>(field).exit(Exit::WhenReleased)).unwrap();
+    view.host_mut().delay_reports(1);
+    let entity = world.spawn((Unit(1),));
+    view.push(&world).unwrap();
+    world.insert(entity, (Hidden,)).unwrap();
+    view.push(&world).unwrap();
+    assert_eq!((0..2).map(|_| view.pull(&mut world).unwrap().reports).sum::<usize>(), 1);
+    world.remove::<Hidden>(entity);
+    assert_eq!(view.push(&world).unwrap().operations, 0);
+}
 
 #[test]
 fn click_on_a_despawned_fading_row_is_no_error() {

@@ -89,3 +89,19 @@ fn activity_after_a_panic_counts_only_its_own_call() {
     assert!(panics(|| scene.view.pull(&mut scene.world)));
     assert_eq!(scene.view.push(&scene.world).unwrap().reports, 0);
 }
+
+#[test]
+fn exit_does_not_outlast_a_slot_that_went_in_a_push_that_panicked() {
+    let holders = Rule::new::<With<u8>>(Template::new("holder").slot::<ChildOf>());
+    let rows = shown(row().when::<&Number>(|_| panic!("a number"), row()));
+    let mut scene = Scene::new([holders, rows.nested::<ChildOf>().exit(Exit::WhenReleased)]);
+    let holder = scene.world.spawn((0_u8,));
+    let child = scene.spawn_under(holder, "child");
+    scene.push();
+    scene.world.remove::<u8>(holder);
+    scene.set(child, Number(1.0));
+    assert!(panics(|| scene.push()));
+    scene.world.despawn(child).unwrap();
+    scene.push();
+    assert_eq!((scene.view.node_count(), scene.view.exiting().count()), (0, 0));
+}

@@ -197,3 +197,16 @@ fn entities_that_hold_each_other_through_portals_are_hidden() {
         assert_eq!(pushed(&mut view, &world), "frame(left(popup sheet(1))) page");
     }
 }
+
+#[test]
+fn cycle_through_a_closed_slot_is_reported() {
+    let mut world = World::new();
+    let rules = [units(folder().slot::<Docked>()).nested::<ChildOf>(), pages("page").nested::<Docked>()];
+    let mut view = view_of(&mut world, rules);
+    let page = world.spawn((Page,));
+    let closed = child_of(&mut world, page, 1);
+    let unit = child_of(&mut world, closed, 2);
+    world.set_parent::<Docked>(page, unit).unwrap();
+    let error = view.push(&world).unwrap_err();
+    assert!(matches!(error.faults[0].problem, Problem::RelationCycle), "{error}");
+}

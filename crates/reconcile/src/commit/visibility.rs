@@ -84,6 +84,6 @@ impl Visibility {
 fn supporter(tree: &Tree, instance: InstanceId) -> Option<InstanceId> {
     tree.owner(instance).or_else(|| {
         let slot = tree.site_of(Order::Wanted, instance).filter(|site| site.owner != InstanceId::HOST)?;
-        Some(tree.outlet(slot)?.0.instance)
+        Some(tree.outlet(slot).map_or(slot.owner, |(shown_under, _)| shown_under.instance))
     })
 }

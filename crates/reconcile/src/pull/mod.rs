@@ -222,7 +222,7 @@ impl<H: Host> Pull<'_, H> {
         let Some(at) = self.tree.locate(node).filter(|_| self.failed.is_empty() || !self.failed.contains(&node)) else {
             return;
         };
-        if self.is_current(at.instance) {
+        if reading.is_echo || self.is_current(at.instance) {
             self.bindings.receive(reading, at, (self.world, self.tree, self.graph, self.log));
         } else {
             // Nothing takes the edit, so an entity that returns to this node must overwrite it.

@@ -145,6 +145,9 @@ impl Pen<'_> {
             let instance = &self.model.instances[&id];
             let place = match (home, role) {
                 (Home::Slot(..), _) if instance.is_despawned => (parent, run, Order::Any),
+                (Home::Slot(holder, _), _) if self.model.instances[&holder].life != Life::Live => {
+                    (parent, run, Order::Mounted(None))
+                }
                 (Home::Slot(_, slot), _) => {
                     let position = slot.position(self.world, instance.entity).expect("it has a parent");
                     (parent, run, Order::Key((position * Role::ALL.len() + role as usize) as u32, None))

@@ -89,8 +89,10 @@ impl Members {
 
     fn begin_exit(&mut self, frame: &mut Frame<'_>, nests: &mut Nests, instance: InstanceId) {
         let tree = &mut *frame.tree;
-        let is_in_slot = tree.site_of(Order::Wanted, instance).is_some_and(|site| site.owner != InstanceId::HOST);
-        if tree.node(instance.root()).is_none() || !(self.criteria.has_exit() || is_in_slot) {
+        let site = tree.site_of(Order::Wanted, instance);
+        let is_in_slot = site.is_some_and(|site| site.owner != InstanceId::HOST);
+        let has_lost_its_slot = site.is_none() && !tree.plan(instance).is_unlinked;
+        if tree.node(instance.root()).is_none() || has_lost_its_slot || !(self.criteria.has_exit() || is_in_slot) {
             return self.unmount(tree, instance);
         }
         let (entity, deadline) = match self.criteria.exit {

@@ -63,7 +63,8 @@ impl<C: Connection> Session<'_, C> {
                 let cycles = is_a(|problem| matches!(problem, Problem::RelationCycle));
                 let has_cause = refusals == 0 || outcome.is_troubled || !self.is_tracking;
                 ensure!(has_cause && refusals + cycles == error.faults.len(), "an error without a cause: {error}");
-                outcome = Outcome { activity: error.activity, is_troubled: refusals > 0, reports_a_cycle: cycles > 0 };
+                let is_troubled = outcome.is_troubled || refusals > 0;
+                outcome = Outcome { activity: error.activity, is_troubled, reports_a_cycle: cycles > 0 };
             }
             Err(panic) if panic.is::<Planned>() => outcome.is_troubled = true,
             Err(panic) => std::panic::resume_unwind(panic),

@@ -160,8 +160,6 @@ impl<'a, C: Connection> Session<'a, C> {
 
     fn note_rewind(&mut self) {
         self.has_rewound = true;
-        // A view may have dropped a remote host's word of what it holds, for an entity that is now back.
-        self.host().tolerates_waste |= C::IS_REMOTE;
         self.follow(Model::note_absences);
     }
 
