@@ -164,3 +164,20 @@ fn moved_node_is_taken_back_when_it_blocks_a_place() {
     assert!((0..3).any(|_| scene.view.push(&scene.world).is_ok()));
     assert_eq!(scene.tree(), "row \"a\"\n  row \"b\"\n");
 }
+
+#[test]
+fn no_node_moves_below_one_whose_new_parent_was_refused() {
+    let folder = Template::with_kind::<Has<Number>>(|is_new| if is_new { "new" } else { "old" });
+    let mut scene = Scene::new([shown(folder.child(Template::new("contents").slot::<ChildOf>())).nested::<ChildOf>()]);
+    let outer = scene.spawn("outer");
+    let inner = scene.spawn_under(outer, "inner");
+    scene.push();
+    scene.set(inner, Number(0.0));
+    scene.world.remove_parent::<ChildOf>(inner);
+    scene.world.set_parent::<ChildOf>(outer, inner).unwrap();
+    scene.faulty().fail_call(0);
+    let error = scene.view.push(&scene.world).unwrap_err();
+    assert_eq!(error.faults.len(), 1, "{error}");
+    scene.push();
+    assert_eq!(scene.tree(), "new\n  contents\n    old\n      contents\n");
+}

@@ -177,7 +177,11 @@ impl<H: Host> Placing<'_, H> {
     /// Places a node and its pending neighbours, in order, before the next sibling that is placed.
     #[inline(always)]
     fn place_with_neighbours(&mut self, at: Position) {
-        let Some(parent) = self.tree.parent_node(at) else { return };
+        let Some(parent) = self.tree.parent_node(at) else {
+            // Its parent could not be created, so it is stuck under the old one.
+            self.state.deferred.insert(at);
+            return;
+        };
         if self.order != ChildOrder::Unordered {
             self.place_run(at, parent);
         } else if self.tree.host_parent(at) == Some(parent) && !self.tree.is_misplaced(at) {
