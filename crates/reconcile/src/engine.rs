@@ -98,7 +98,7 @@ impl<H: Host> Engine<H> {
         if is_reshaped {
             commit.create_nodes(tree, &selection.shapes.kinds, sender);
         }
-        inbox.hooks.observe(tree);
+        inbox.hooks.observe(world, tree);
         if is_reshaped {
             bindings.forget_retired(tree);
         }

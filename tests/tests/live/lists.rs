@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mirrorset::history::Snapshot;
+use mirrorset::reconcile::{Exit, Exiting};
 
 use crate::files::*;
 
@@ -232,4 +233,49 @@ fn set_that_is_cloned_and_edited_apart_is_followed() {
     assert!(other.insert(files[39]) && !other.insert(files[39]) && !other.toggle(files[1]) && !other.remove(files[1]));
     world.insert(owner, (other.clone(),)).unwrap();
     assert!(list.read(&world).iter().filter_map(RowId::entity).eq(other.iter()));
+}
+
+#[test]
+fn id_that_is_issued_again_while_its_list_is_hidden_gets_new_nodes() {
+    let mut world = World::new();
+    let list = Template::new("list").each(List::of::<With<Name>>(), row());
+    let is_shown = |LocalState(is_shown): LocalState<bool>| *is_shown;
+    let mut view = once(&mut world, Template::new("app").local(true).keep_alive(is_shown, (FLAG, true), list));
+    let snapshot = Snapshot::take(&world, &registry()).unwrap();
+    let ship = file(&mut world, None, "ship", 0);
+    view.push(&world).unwrap();
+    let [app, ship_node] = ["app", "app/list/row"].map(|path| node_at(&view, path));
+
+    *view.local_mut::<bool>(app).unwrap() = false;
+    world.despawn(ship).unwrap();
+    view.push(&world).unwrap();
+    snapshot.restore(&mut world).unwrap();
+    assert_eq!(file(&mut world, None, "rock", 0), ship);
+    view.push(&world).unwrap();
+    *view.local_mut::<bool>(app).unwrap() = true;
+    assert_oracle(&mut view, &mut world);
+    assert_ne!(node_at(&view, "app/list/row"), ship_node);
+}
+
+#[test]
+fn rows_keep_their_entities_in_the_exit_of_a_despawned_owner() {
+    let mut world = World::new();
+    let (pane, listed) = (world.spawn((Pane::default(),)), file(&mut world, None, "a", 0));
+    let item = row().bind_query::<(Exiting, &Size), _>(FLAG, |(is_exiting, _)| is_exiting);
+    let rule = Rule::new::<With<Pane>>(Template::new("pane").each(List::of::<With<Name>>(), item));
+    let mut view = view_of(&mut world, [rule.exit(Exit::WhenReleased)]);
+    world.despawn(pane).unwrap();
+    assert_eq!(pushed(&mut view, &world), "set pane/row flag=true\n");
+    assert_eq!(view.entity_of(node_at(&view, "pane/row")), Some(listed));
+}
+
+#[test]
+fn row_reads_the_extent_of_its_own_list_beside_another() {
+    let mut world = World::new();
+    numbered(&mut world, None, 3);
+    let item = || Template::new("row").bind_fn(NAME, |extent: ListExtent| extent.len.to_string());
+    let [small, large] =
+        [true, false].map(|is_small| List::of::<With<Name>>().keep(move |size: &Size| (size.0 == 0) == is_small));
+    let view = once(&mut world, Template::new("list").each(small, item()).each(large, item()));
+    assert_eq!(names(&view, "list"), "1 2 2");
 }

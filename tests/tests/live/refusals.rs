@@ -69,3 +69,13 @@ fn recursion_stops_at_a_cycle_of_links_and_at_its_limit() {
     view.add(&mut world, Rule::once(endless)).unwrap();
     assert_eq!((view.push(&world).unwrap_err().faults.len(), view.node_count()), (1, 1_025));
 }
+
+#[test]
+fn branch_that_a_template_recurses_through_can_hold_no_slot() {
+    let node: Node = Template::recursive(|itself| {
+        row().when_present::<With<Size>>(Template::new("branch").slot::<ChildOf>().child(itself))
+    });
+    let mut world = World::new();
+    let error = view_of(&mut world, []).add(&mut world, Rule::new::<With<Name>>(node)).unwrap_err();
+    assert!(matches!(error.faults[0].problem, Problem::RepeatedName(_)));
+}

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mirrorset::history::{RegisterHistory, Undo};
+use mirrorset::history::{RegisterHistory, Snapshot, Undo};
 
 use crate::files::*;
 
@@ -176,6 +176,56 @@ fn hooks_run_in_pairs_and_an_unmount_still_reads_its_state() {
     view.settle(&mut world).unwrap();
     assert_eq!(*log.borrow(), [("mount", a, false), ("unmount", a, true), ("mount", b, false), ("unmount", b, false)]);
     assert!(!world.has::<Size>(b) && !view.has_pending_work());
+}
+
+#[test]
+fn unmount_hook_spares_the_entity_that_a_restore_has_given_its_id() {
+    for is_pushed_before_the_restore in [false, true] {
+        let mut world = World::new();
+        let mut view = view_of(&mut world, [Rule::new::<With<Name>>(row().on_unmount(|cx| cx.despawn()))]);
+        let snapshot = Snapshot::take(&world, &registry()).unwrap();
+        let ship = file(&mut world, None, "ship", 0);
+        view.settle(&mut world).unwrap();
+        if is_pushed_before_the_restore {
+            world.remove::<Name>(ship);
+            view.push(&world).unwrap();
+        }
+        snapshot.restore(&mut world).unwrap();
+        assert_eq!(file(&mut world, None, "rock", 0), ship);
+        view.settle(&mut world).unwrap();
+        assert_eq!(view.tree().to_string(), "row text=\"rock\"\n");
+    }
+}
+
+#[test]
+fn mount_hook_need_not_know_that_its_entity_has_gone() {
+    let mut world = World::new();
+    let brief = file(&mut world, None, "brief", 0);
+    let mut view = view_of(&mut world, [Rule::new::<With<Name>>(row().on_mount(|cx| cx.insert((Size(1),))))]);
+    world.despawn(brief).unwrap();
+    assert_eq!(view.pull(&mut world).unwrap().handlers, 1);
+}
+
+#[test]
+fn recursive_template_can_have_many_arms() {
+    #[derive(Clone, Debug, PartialEq)]
+    struct Term(u8, Vec<Self>);
+    let term: Node = Template::recursive(|term| {
+        let arm = |operator: u8| {
+            let arm: Node = Template::new("arm").set(NAME, operator.to_string());
+            (operator, arm.list_query::<Item<Term>, _, _>(|term| term.1.clone(), |operand| operand.0, term.clone()))
+        };
+        Template::new("term").switch(|In(term): In<Item<Term>>| term.0, (0..16).map(arm))
+    });
+    let mut world = World::new();
+    let operands = vec![Term(15, vec![Term(3, vec![Term(15, vec![])]), Term(0, vec![])])];
+    let formula = world.spawn((Term(0, operands),));
+    let page = Template::new("page").list(|term: &Term| &term.1, |operand| operand.0, term);
+    let mut view = view_of(&mut world, [Rule::new::<With<Term>>(page)]);
+    assert_eq!(names(&view, formula), "15 3 15 0");
+    world.get_mut::<Term>(formula).unwrap().1[0].1[0].0 = 9;
+    assert_oracle(&mut view, &mut world);
+    assert_eq!(names(&view, formula), "15 9 15 0");
 }
 
 #[test]

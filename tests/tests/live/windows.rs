@@ -94,3 +94,39 @@ fn focused_row_stays_live_outside_the_window() {
         assert_eq!(names(&view, "list"), "20 21");
     }
 }
+
+#[test]
+fn anchor_that_moves_and_returns_between_two_pulls_stays() {
+    let mut world = World::new();
+    numbered(&mut world, None, 20);
+    let pane = world.spawn((Pane { top: 10, ..Pane::default() },));
+    let list = Template::new("pane").each(pane_list(3), row());
+    let list = list.anchored(|cx, top| cx.update(move |pane: &mut Pane| pane.top = top));
+    let mut view = view_of(&mut world, [Rule::new::<With<Pane>>(list)]);
+    let guest = file(&mut world, None, "guest", 100);
+    view.push(&world).unwrap();
+    world.despawn(guest).unwrap();
+    view.push(&world).unwrap();
+    assert_oracle(&mut view, &mut world);
+    assert_eq!((names(&view, pane).as_str(), world.get::<Pane>(pane).unwrap().top), ("9 8 7", 10));
+}
+
+#[test]
+fn focus_in_a_portal_holds_the_row_that_opened_it() {
+    struct Top(usize);
+    let item = || row().portal("dialogs", Template::new("editor"));
+    let frame = || Template::new("list").container("rows").container("dialogs");
+    let list = List::of::<With<Name>>().window(|In(top): In<Res<Top>>| top.0..top.0 + 1);
+    let rule = Rule::new::<With<Name>>(item()).window_query::<Res<Top>>(|top| top.0..top.0 + 1).keep_focused();
+    for rules in [vec![Rule::once(frame().each(list, item()))], vec![Rule::once(frame()), rule.inside("rows")]] {
+        let mut world = World::new();
+        numbered(&mut world, None, 9);
+        world.insert_resource(Top(0));
+        let mut view = view_of(&mut world, rules);
+        let editor = view.find("list/editor");
+        view.tree_mut().focus(Some(editor));
+        world.insert_resource(Top(5));
+        assert_oracle(&mut view, &mut world);
+        assert_eq!(names(&view, "list"), "0 5");
+    }
+}

@@ -38,7 +38,7 @@ struct State {
     display: Display,
     /// The entities that have come or gone since the last update, each with whether it came.
     membership: Vec<(Entity, bool)>,
-    /// Rows whose ids now belong to other entities.
+    /// Rows whose entities have been despawned. Their ids may belong to others by the time that the list is shown.
     strangers: Vec<Entity>,
     /// What the owner asks for, and what it gets. They differ only in a list that is anchored.
     asked: Range<usize>,
@@ -55,7 +55,6 @@ pub struct Lists {
     query: Option<(Filter, DependentId)>,
     candidates: Box<dyn Candidates>,
     states: PerRow<Option<Box<State>>>,
-    started: RowSet,
     /// The lists that have been told of every change. Any other is built anew at its next update.
     current: RowSet,
     /// The lists that have changes to take in.
@@ -72,8 +71,8 @@ impl Lists {
             matching.add_filter(filter);
             (filter, graph.add(world, &matching, Domain::Entities))
         });
-        let (candidates, (states, started, current, due, matches)) = ((list.candidates)(), Default::default());
-        Self { list, watchers, query, candidates, states, started, current, due, matches }
+        let (candidates, (states, current, due, matches)) = ((list.candidates)(), Default::default());
+        Self { list, watchers, query, candidates, states, current, due, matches }
     }
 
     pub fn watchers(&self) -> impl Iterator<Item = DependentId> {
@@ -124,22 +123,24 @@ impl Lists {
         }
     }
 
-    /// These entities were despawned, and their ids may have been issued again. Each row of one is to be made anew.
-    pub fn note_strangers(&mut self, entities: &[Entity]) {
-        for list in self.started.iter() {
-            let state = state(&mut self.states, list);
-            let known = entities.iter().filter(|&&entity| state.arrangement.node(entity.into()).is_some());
-            state.strangers.extend(known);
-            self.due.extend((!state.strangers.is_empty()).then_some(list));
-        }
+    /// The entity of a shown row was despawned. If its id is issued again, the row is made anew.
+    pub fn note_stranger(&mut self, list: Row, entity: Entity) {
+        state(&mut self.states, list).strangers.push(entity);
+        self.due.insert(list);
     }
 
-    /// Brings one list up to date, or starts it. With `is_anchored`, its window follows the rows that it shows.
-    pub fn update(&mut self, world: &World, graph: &mut Graph, owner: ListOwner<'_>, is_anchored: bool) {
-        let Self { list, watchers, candidates, states, started, current, due, .. } = self;
+    /// Brings one list up to date, or starts it. With `is_anchored`, its window follows the rows that it shows, and this
+    /// returns its new start if that has moved it.
+    pub fn update(
+        &mut self,
+        world: &World,
+        graph: &mut Graph,
+        owner: ListOwner<'_>,
+        is_anchored: bool,
+    ) -> Option<usize> {
+        let Self { list, watchers, candidates, states, current, due, .. } = self;
         let state = states.at(owner.row).get_or_insert_with(|| Box::new(State::new(list)));
         let is_new = !current.contains(owner.row) || state.is_mostly_unused();
-        started.insert(owner.row);
         current.remove(owner.row);
         due.insert(owner.row);
         if is_new {
@@ -159,9 +160,10 @@ impl Lists {
             watcher.note_reached(owner.row, scope.scope.reached);
         }
         Update::run(&mut state.arrangement, list, Pass { world, graph, watchers }, &take(&mut state.membership));
-        state.move_window(asked, is_anchored);
+        let shifted = state.move_window(asked, is_anchored);
         current.insert(owner.row);
         due.remove(owner.row);
+        shifted
     }
 
     /// What has changed in the rows that a list shows, since this was last called. It comes just after an update.
@@ -196,7 +198,6 @@ impl Lists {
 
     pub fn close(&mut self, list: Row) {
         self.suspend(list);
-        self.started.remove(list);
         self.states.reset(list);
     }
 
@@ -219,11 +220,6 @@ impl Lists {
     /// The row that is shown outside the window, because it is pinned.
     pub fn held(&self, list: Row) -> Option<RowId> {
         self.get(list)?.display.held()
-    }
-
-    /// Where an anchor has moved the window's start, if that is not where the owner asks.
-    pub fn shifted_start(&self, list: Row) -> Option<usize> {
-        self.get(list).filter(|state| state.window.start != state.asked.start).map(|state| state.window.start)
     }
 
     fn get(&self, list: Row) -> Option<&State> {
@@ -256,11 +252,13 @@ impl State {
     }
 
     /// An anchor holds until the owner asks for another place. At the very top there is none, so new rows show there.
-    fn move_window(&mut self, asked: Range<usize>, is_anchored: bool) {
+    fn move_window(&mut self, asked: Range<usize>, is_anchored: bool) -> Option<usize> {
         let stays =
             is_anchored && self.window.start > 0 && [self.asked.start, self.window.start].contains(&asked.start);
         let start =
             if stays { self.display.top.anchored_start(&self.arrangement, self.window.start) } else { asked.start };
+        let shifted = (stays && start != self.window.start).then_some(start);
         (self.window, self.asked) = (start..start.saturating_add(asked.len()), asked);
+        shifted
     }
 }

@@ -18,6 +18,8 @@ use crate::text::short_type_name;
 pub(super) struct Checked {
     pub(super) declared: Declared,
     pub(super) reads_positions: bool,
+    /// The templates of the closed branches and lists so far. A recursive template comes to them again.
+    visited: Vec<(*const (), Surroundings)>,
 }
 
 /// What is around one place in a rule.
@@ -33,8 +35,16 @@ struct Surroundings {
     is_closed: bool,
     /// It is among the fixed nodes of a live list's row.
     is_row: bool,
-    /// The templates of the branches and lists, each with whether it has an entity.
-    open: Vec<(*const (), bool)>,
+}
+
+impl Surroundings {
+    /// Whether all that can be read in `other` can be read here.
+    fn covers(&self, other: &Self) -> bool {
+        let includes = |all: &[TypeId], some: &[TypeId]| some.iter().all(|id| all.contains(id));
+        self.has_entity == other.has_entity
+            && includes(&self.items, &other.items)
+            && includes(&self.states, &other.states)
+    }
 }
 
 pub(super) fn check<H: Host>(rule: &Rule<H>) -> Result<Checked, Problem> {
@@ -59,11 +69,13 @@ pub(super) fn check<H: Host>(rule: &Rule<H>) -> Result<Checked, Problem> {
 impl Checked {
     /// A template that has a plan of its own.
     fn plan<H: Host>(&mut self, template: &Template<H>, mut around: Surroundings) -> Result<(), Problem> {
-        let visit = (std::ptr::from_ref(template).cast(), around.has_entity);
-        if around.open.contains(&visit) {
-            return Ok(());
+        if around.is_closed {
+            let address: *const () = std::ptr::from_ref(template).cast();
+            if self.visited.iter().any(|(other, before)| *other == address && around.covers(before)) {
+                return Ok(());
+            }
+            self.visited.push((address, around.clone()));
         }
-        around.open.push(visit);
         around.states.extend(has_list(template).then(TypeId::of::<ListExtent>));
         self.node(template, around)
     }

@@ -29,6 +29,8 @@ struct Compiler<'a, H: Host> {
     slots: Vec<SlotKey>,
     /// The templates whose plans are being compiled, outermost first. A recursive one comes to itself again.
     open: Vec<OpenPlan<H>>,
+    /// The recursive ones that are done. Compiling them again would take a plan for each order of their branches.
+    recursive: Vec<OpenPlan<H>>,
     reads_positions: bool,
 }
 
@@ -52,9 +54,9 @@ pub(super) fn compile<H: Host>(
     let root = engine.tree.add_plan(Plan { is_unlinked, ..Plan::new(id, rule.name.clone(), has_entity) });
     let home = containers.add_group(&mut engine.tree, id, criteria.container, criteria.is_sorted());
 
-    let (slots, open) = Default::default();
+    let (slots, open, recursive) = Default::default();
     let mut compiler =
-        Compiler { engine, containers, world, criteria, rule: id, root, home, slots, open, reads_positions };
+        Compiler { engine, containers, world, criteria, rule: id, root, home, slots, open, recursive, reads_positions };
     compiler.add_node(root, None, &rule.template);
     compiler.add_nesting();
     let members = Members::new(criteria.clone(), (root, home), (world, &mut engine.graph, id));
@@ -146,6 +148,7 @@ impl<H: Host> Compiler<'_, H> {
         let (site, extent) =
             (tree.add_site(plan, SiteKind::Owned), tree.add_state(plan, Rc::<ListExtent>::default(), false));
         tree.add_child(plan, part, plan::Child::Site(site));
+        tree.site_plan_mut(site).extent = Some(extent);
         tree.show_state(plan, part, TypeId::of::<ListExtent>(), extent);
         tree.show_state_above(plan, part, TypeId::of::<ListExtent>(), extent);
         let has_tree_rows = list.is_nested() && list.header_type().is_none();
@@ -186,14 +189,19 @@ impl<H: Host> Compiler<'_, H> {
     fn add_plan_root(&mut self, open: OpenPlan<H>, template: &Template<H>) {
         let plan = self.open.push_mut(open).plan;
         self.add_node(plan, None, template);
-        self.open.pop();
+        let done = self.open.pop();
+        self.recursive.extend(done.filter(|_| self.engine.tree[plan].plan.is_recursive));
     }
 
-    /// The plan that a template is being compiled to, if it has come to itself again and needs one like `new`.
+    /// The plan that a recursive template has already, if it needs one like `new`.
     fn reenter(&mut self, template: &Template<H>, new: &Plan) -> Option<&OpenPlan<H>> {
         let tree = &mut self.engine.tree;
         let is_alike = |plan: &Plan| (plan.role, plan.has_entity) == (new.role, new.has_entity);
-        let open = self.open.iter().find(|it| std::ptr::eq(it.template, template) && is_alike(&tree[it.plan].plan))?;
+        let fits = |it: &OpenPlan<H>| std::ptr::eq(it.template, template) && is_alike(&tree[it.plan].plan);
+        if let Some(done) = self.recursive.iter().find(|&it| fits(it)) {
+            return Some(done);
+        }
+        let open = self.open.iter().find(|&it| fits(it))?;
         tree[open.plan].plan.is_recursive = true;
         for plan in Vec::from_iter(tree.order.iter().copied().skip_while(|&plan| plan != open.plan)) {
             tree[plan].plan.repeats = true;

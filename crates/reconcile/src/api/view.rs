@@ -226,7 +226,7 @@ impl<H: Host> View<H> {
         self.check_world(world)?;
         let earlier = self.rules.iter().map(|added| &added.declared);
         let checked = check(&rule).and_then(|checked| checked.declared.check_beside(earlier).map(|()| checked));
-        let Checked { declared, reads_positions } =
+        let Checked { declared, reads_positions, .. } =
             checked.map_err(|problem| Fault { rule: Some(rule.name.clone()), ..problem.into() })?;
         let view = (&mut self.engine, &mut self.containers, world);
         compile(view, (id, &rule), self.sender.host.child_order(), reads_positions);

@@ -93,6 +93,8 @@ pub(crate) struct SitePlan {
     pub(crate) kind: SiteKind,
     /// `None` for a portal, and for a group of a container that no template has declared.
     pub(crate) outlet: Option<Outlet>,
+    /// For the top level of a live list, the state that holds its extent.
+    pub(crate) extent: Option<StateIndex>,
 }
 
 #[derive(Default)]

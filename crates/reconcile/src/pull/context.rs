@@ -192,10 +192,10 @@ impl<'a> Context<'a> {
 
     /// Whether the event began or is handled at a node that has outlived its entity.
     pub(super) fn has_outlived_entity(&self) -> bool {
-        match self.remains {
-            Some(remains) => remains.entity.is_some_and(|entity| !self.world.contains(entity)),
-            None => [self.at.instance, self.target].into_iter().any(|it| self.entity_at(it) != self.tree[it].entity),
-        }
+        let entity = self.remains.map_or(self.tree[self.at.instance].entity, |remains| remains.entity);
+        let is_parted = |instance: InstanceId| self.entity_at(instance) != self.tree[instance].entity;
+        entity.is_some_and(|entity| !self.world.contains(entity))
+            || self.remains.is_none() && (is_parted(self.at.instance) || is_parted(self.target))
     }
 
     fn entity_at(&self, instance: InstanceId) -> Option<Entity> {

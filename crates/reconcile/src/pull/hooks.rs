@@ -6,13 +6,14 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mirrorset_ecs::Entity;
+use mirrorset_ecs::rewind::Timeline;
+use mirrorset_ecs::{Entity, World};
 
 use super::{Context, Pull};
 use crate::collections::{PerRow, Row, Scratch};
 use crate::host::{Host, NodeId};
 use crate::plan::{Part, PlanId};
-use crate::tree::{InstanceId, Position, Tree};
+use crate::tree::{Flag, InstanceId, Position, Tree};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moment {
@@ -44,6 +45,8 @@ struct Call {
     start: usize,
     node: NodeId,
     remains: Remains,
+    /// The timeline in which the entity's id was issued. `None` if the entity is known to have been despawned.
+    timeline: Option<Timeline>,
 }
 
 /// One part that has hooks.
@@ -75,21 +78,22 @@ impl Hooks {
 
     /// Queues this push's calls. It comes once nodes have been created, while the tree still lists those that have gone.
     #[inline]
-    pub(crate) fn observe(&mut self, tree: &mut Tree) {
+    pub(crate) fn observe(&mut self, world: &World, tree: &mut Tree) {
         if !self.parts.is_empty() {
-            self.queue_calls(tree);
+            self.queue_calls(world, tree);
         }
     }
 
     /// All that go are heard of before any that come, so a hook can give back what the next one takes.
-    fn queue_calls(&mut self, tree: &mut Tree) {
+    fn queue_calls(&mut self, world: &World, tree: &mut Tree) {
         for moment in [Moment::Unmount, Moment::Mount] {
-            self.parts.iter_mut().for_each(|part| part.queue_changes(tree, moment, &mut self.calls));
+            self.parts.iter_mut().for_each(|part| part.queue_changes(world, tree, moment, &mut self.calls));
         }
         for &(at, start) in &tree.work.shifted {
             let part = self.parts.iter().find(|it| (it.plan, it.part) == (at.instance.plan, at.part));
-            part.zip(tree.node(at))
-                .inspect(|&(part, node)| part.queue(tree, (at, node), (Moment::Shift, start), &mut self.calls));
+            part.zip(tree.node(at)).inspect(|&(part, node)| {
+                part.queue((world, &*tree), (at, node), (Moment::Shift, start), &mut self.calls);
+            });
         }
         tree.work.shifted.release();
         self.parts.retain(|part| !tree.abandoned.contains(&part.plan));
@@ -97,7 +101,7 @@ impl Hooks {
 }
 
 impl HookedPart {
-    fn queue_changes(&mut self, tree: &Tree, moment: Moment, calls: &mut Vec<Call>) {
+    fn queue_changes(&mut self, world: &World, tree: &Tree, moment: Moment, calls: &mut Vec<Call>) {
         let (table, plan) = (&tree[self.plan], self.plan);
         let replaced = tree.work.replaced.iter().filter(|at| at.instance.plan == plan).map(|at| at.instance.row);
         let rows: Vec<Row> = table.cleared.iter().chain(replaced).chain(table.fresh.iter()).collect();
@@ -108,13 +112,13 @@ impl HookedPart {
                 Moment::Unmount => known.take(),
                 _ => now.inspect(|&node| *known = Some(node)),
             };
-            node.into_iter().for_each(|node| self.queue(tree, (at, node), (moment, 0), calls));
+            node.into_iter().for_each(|node| self.queue((world, tree), (at, node), (moment, 0), calls));
         }
     }
 
     fn queue(
         &self,
-        tree: &Tree,
+        (world, tree): (&World, &Tree),
         (at, node): (Position, NodeId),
         (moment, start): (Moment, usize),
         calls: &mut Vec<Call>,
@@ -123,15 +127,21 @@ impl HookedPart {
             let states = tree.states_around(at).map(|(_, state)| tree.state_value(state).clone()).collect();
             let plan = tree.plan(at.instance);
             let names = [plan.rule_name.clone(), plan.part(at.part).description.clone()];
-            let remains = Remains { entity: tree[at.instance].entity, states, names };
-            calls.push(Call { hook: hook.clone(), start, node, remains });
+            let record = &tree[at.instance];
+            let remains = Remains { entity: record.entity, states, names };
+            let timeline = record.entity.filter(|_| !record.is(Flag::Orphaned)).map(|it| world.timeline_of(it));
+            calls.push(Call { hook: hook.clone(), start, node, remains, timeline });
         }
     }
 }
 
 impl<H: Host> Pull<'_, H> {
     pub(super) fn run_hooks(&mut self) {
-        for Call { hook, start, node, remains } in std::mem::take(&mut self.inbox.hooks.calls) {
+        for Call { hook, start, node, mut remains, timeline } in std::mem::take(&mut self.inbox.hooks.calls) {
+            if remains.entity.is_some_and(|it| self.world.contains(it) && timeline != Some(self.world.timeline_of(it)))
+            {
+                remains.entity = Some(Entity::DANGLING);
+            }
             let at = self.tree.locate(node);
             let remains = at.is_none().then_some(remains);
             let at = at.unwrap_or(InstanceId::HOST.root());

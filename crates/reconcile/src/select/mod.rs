@@ -45,7 +45,7 @@ impl<K> Selection<K> {
     }
 
     /// Reads the despawns, and says whether there were any. Rules notice most by their filters, so this has work only
-    /// for exits, and if ids may have been issued again.
+    /// for exits, for the rows of live lists, and if ids may have been issued again.
     #[inline]
     pub(crate) fn observe_despawns(
         &mut self,
@@ -57,10 +57,9 @@ impl<K> Selection<K> {
         if !self.despawns.is_idle(world) {
             self.despawns.read_touched(world, |changes| {
                 found = !changes.removed().is_empty();
-                if has_rewound {
-                    let is_spared = |rule| self.rules[&rule].criteria.keeps_reissued_ids;
-                    self.shapes.note_strangers(tree, changes.removed(), is_spared);
-                }
+                // A list that is hidden or exiting keeps its rows, and a restore may come before it looks at them again.
+                let gone = changes.removed().iter().copied().filter(|&entity| has_rewound || !world.contains(entity));
+                self.shapes.note_strangers(tree, gone, |rule| self.rules[&rule].criteria.keeps_reissued_ids);
                 for (&rule, members) in &mut self.rules {
                     members.note_despawns(tree, graph, changes.removed(), has_rewound);
                     if let Some(causes) = causes {
@@ -99,15 +98,13 @@ impl<K> Selection<K> {
 
     /// The instances that are outside their windows, and stay only because they have the focus.
     pub(crate) fn held_by_focus(&self, tree: &Tree) -> Vec<InstanceId> {
-        let holders =
-            std::iter::successors(tree.pinned.and_then(|node| tree.locate(node)), |&below| tree.parent(below));
         let is_held_row = |site: SiteId| {
             let mut lists = self.shapes.lists().filter(|(_, it)| (it.plan, it.site) == (site.owner.plan, site.index));
             lists.any(|(lists, _)| lists.held(site.owner.row).is_some())
         };
         let is_held_member =
             |plan| self.rules.values().any(|it| it.plan == plan && it.order.as_ref().is_some_and(|it| it.is_holding()));
-        let instances = holders.map(|at| at.instance);
+        let instances = tree.focus_holders();
         instances.filter(|&it| tree.owner_site(it).map_or_else(|| is_held_member(it.plan), is_held_row)).collect()
     }
 

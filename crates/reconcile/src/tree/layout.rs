@@ -72,7 +72,7 @@ impl Tree {
     /// Adds a site that is not shown anywhere yet. Only the host's plan may have an instance already.
     pub(crate) fn add_site(&mut self, plan: PlanId, kind: SiteKind) -> SiteRef {
         let table = &mut self[plan];
-        table.plan.sites.push(SitePlan { kind, outlet: None });
+        table.plan.sites.push(SitePlan { kind, outlet: None, extent: None });
         table.sites.resize(table.rows() * table.plan.sites.len(), Ends::default());
         SiteRef { plan, index: table.plan.sites.len() as u32 - 1 }
     }

@@ -71,19 +71,24 @@ impl Tree {
         }
     }
 
-    /// Parts an instance from its entity, which has been despawned.
-    pub(crate) fn orphan(&mut self, instance: InstanceId) {
-        self.for_each_owned(instance, |tree, owned| {
-            if !tree[owned].set(Flag::Orphaned, true) {
-                let entity = Row::of(tree[owned].entity);
-                tree[owned.plan].index.remove(entity, owned.row);
+    /// Parts an instance from its entity, which has been despawned. The rows of its lists have entities of their own.
+    pub(crate) fn orphan(&mut self, top: InstanceId) {
+        let entity = self[top].entity;
+        let mut all = self.list_owned(top, |record| record.entity == entity);
+        all.push(top);
+        for &instance in &all {
+            if !self[instance].set(Flag::Orphaned, true) {
+                self[instance.plan].index.remove(Row::of(entity), instance.row);
             }
-        });
+        }
+        all.release();
+        self.scratch = all;
     }
 
     /// Makes everything due that an instance, or one that it owns, reads.
     pub(crate) fn refresh(&mut self, instance: InstanceId) {
-        self.for_each_owned(instance, |tree, owned| tree[owned.plan].fresh.insert(owned.row));
+        self.for_each_below(instance, |tree, owned| tree[owned.plan].fresh.insert(owned.row));
+        self[instance.plan].fresh.insert(instance.row);
     }
 
     /// Ends an instance and those that it owns, and retires their nodes. The members of its slots are evicted.
@@ -195,12 +200,7 @@ impl Tree {
         }
     }
 
-    /// Visits all that an instance owns, at any depth, and then the instance. Each comes before its owner.
-    fn for_each_owned(&mut self, instance: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
-        self.for_each_below(instance, &mut visit);
-        visit(self, instance);
-    }
-
+    /// Visits all that an instance owns, at any depth. Each comes before its owner.
     #[inline(always)]
     fn for_each_below(&mut self, owner: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
         let mut owned = self.list_owned(owner, |_| true);

@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::iter::successors;
 use std::rc::Rc;
 
+use mirrorset_live::ListExtent;
 use mirrorset_live::graph::{Place, ViewState};
 
 use super::{InstanceId, Position, Tree};
@@ -68,7 +69,11 @@ impl Tree {
     /// All the state that a position can read, nearest first, with its type.
     pub(crate) fn states_around(&self, at: Position) -> impl Iterator<Item = (TypeId, StateId)> {
         self.scopes(at).flat_map(|Position { instance, part }| {
-            self.plan(instance).part(part).states.iter().map(move |&(id, index)| (id, instance.state(index)))
+            // A row finds the extent of its own list, even if the node that has that list has others.
+            let site = self.owner_site(instance).filter(|_| part == Part::ROOT);
+            let extent = site.and_then(|site| Some(site.owner.state(self.site_plan(site.in_plan()).extent?)));
+            let own = self.plan(instance).part(part).states.iter().map(move |&(id, index)| (id, instance.state(index)));
+            own.chain(extent.map(|state| (TypeId::of::<ListExtent>(), state)))
         })
     }
 

@@ -171,6 +171,12 @@ impl Tree {
         Some(self.owner(instance)?.at(part))
     }
 
+    /// The instance whose node has the focus and those above it, nearest first. A portal counts as below its anchor.
+    pub(crate) fn focus_holders(&self) -> impl Iterator<Item = InstanceId> {
+        let above = |&below: &InstanceId| self.owner(below).or_else(|| Some(self.parent(below.root())?.instance));
+        successors(self.pinned.and_then(|node| self.locate(node)).map(|at| at.instance), above)
+    }
+
     /// Whether a position and those above it in its instance all have a kind.
     #[inline]
     pub(crate) fn has_kind(&self, at: Position) -> bool {

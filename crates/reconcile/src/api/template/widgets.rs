@@ -41,7 +41,8 @@ impl<H: Host> Template<H> {
     }
 
     /// Runs `handler` at the pull after each push that destroys this node. It can still read the local state that the node
-    /// had, and its entity's id. It does not run when the view is closed or dropped.
+    /// had, and its entity's id, unless a restore has given that to another. It does not run when the view is closed or
+    /// dropped.
     pub fn on_unmount(self, handler: impl Fn(&mut Context<'_>) + 'static) -> Self {
         self.with_hook(Moment::Unmount, move |context, _| handler(context))
     }

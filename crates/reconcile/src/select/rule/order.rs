@@ -98,11 +98,8 @@ impl SortedOrder {
     }
 
     fn focused(&self, tree: &Tree) -> Option<Entity> {
-        let (plan, focus) = (self.keeps_focus_in?, tree.locate(tree.pinned?)?);
-        let mut holders = std::iter::successors(Some(focus), |&below| tree.parent(below));
-        holders
-            .find(|at| at.instance.plan == plan && tree[at.instance].life == Life::Live)
-            .and_then(|at| tree[at.instance].entity)
+        let plan = self.keeps_focus_in?;
+        tree[tree.focus_holders().find(|&it| it.plan == plan && tree[it].life == Life::Live)?].entity
     }
 }
 

@@ -68,16 +68,14 @@ impl<K> Shape<K> for Each {
 
     fn update(&mut self, owner: InstanceId, shaping: &mut Shaping<'_, K>) {
         let (list, tree) = (owner.row, &*shaping.tree);
-        let (entity, place, shifted) = (tree[owner].entity, owner.at(self.layout.part), self.lists.shifted_start(list));
+        let (entity, place) = (tree[owner].entity, owner.at(self.layout.part));
         let (watcher, has_changed) = (shaping.watcher, shaping.changed.contains(list));
         let source = ListOwner { row: list, watcher, has_changed, entity, view: tree, place: Some(place.into()) };
-        self.lists.update(shaping.world, shaping.graph, source, self.layout.is_anchored);
+        let shifted = self.lists.update(shaping.world, shaping.graph, source, self.layout.is_anchored);
         let edits = self.lists.show(list, self.focused(tree, list));
         self.holding.remove(list);
         self.holding.extend(self.lists.held(list).map(|_| list));
-        if let Some(start) = self.lists.shifted_start(list).filter(|&start| Some(start) != shifted) {
-            shaping.tree.work.shifted.push((place, start));
-        }
+        shaping.tree.work.shifted.extend(shifted.map(|start| (place, start)));
 
         let (rows, mounted) = (self.lists.rows(list).expect("it has just been updated"), self.mounted.at(list));
         let mut writer = RowWriter { shaping, layout: &self.layout, owner, rows, mounted };
@@ -102,12 +100,16 @@ impl<K> Shape<K> for Each {
         self.mounted.trim(rows);
     }
 
-    fn note_strangers(&mut self, tree: &mut Tree, entities: &[Entity]) {
+    fn note_strangers(&mut self, tree: &mut Tree, entities: &mut dyn Iterator<Item = Entity>) {
         let Some(RowLayout { plan, .. }) = self.layout.entities else { return };
-        self.lists.note_strangers(entities);
-        for &entity in entities {
-            let instances: Vec<_> = tree.instances_for(plan, entity).collect();
-            instances.into_iter().for_each(|instance| tree.orphan(instance));
+        // In a recursive template, several sites have rows of one plan.
+        let is_own = |site: &SiteId| (site.owner.plan, site.index) == (self.layout.plan, self.layout.site);
+        for entity in entities {
+            let rows = tree.instances_for(plan, entity).filter_map(|instance| tree.list_around(instance));
+            for (instance, site) in Vec::from_iter(rows.filter(|(_, site)| is_own(site))) {
+                self.lists.note_stranger(site.owner.row, entity);
+                tree.orphan(instance);
+            }
         }
     }
 

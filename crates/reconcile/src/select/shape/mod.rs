@@ -45,8 +45,8 @@ pub(crate) trait Shape<K> {
     /// Puts the due instances in the order in which to update them.
     fn order(&self, _tree: &Tree, _instances: &mut [InstanceId]) {}
 
-    /// These entities were despawned, and a restore may have given their ids to others.
-    fn note_strangers(&mut self, _tree: &mut Tree, _entities: &[Entity]) {}
+    /// These entities were despawned, and a restore may give their ids to others.
+    fn note_strangers(&mut self, _tree: &mut Tree, _entities: &mut dyn Iterator<Item = Entity>) {}
 
     /// Its live lists, if it is made of those.
     fn list(&self) -> Option<(&Lists, &ListLayout)> {

@@ -107,12 +107,12 @@ impl<K> Shapes<K> {
     pub(in crate::select) fn note_strangers(
         &mut self,
         tree: &mut Tree,
-        entities: &[Entity],
+        entities: impl Iterator<Item = Entity> + Clone,
         is_spared: impl Fn(RuleId) -> bool,
     ) {
         for entry in &mut self.entries {
-            if !is_spared(tree[entry.plan].plan.rule) {
-                entry.shape.note_strangers(tree, entities);
+            if matches!(entry.subject, Subject::Rows) && !is_spared(tree[entry.plan].plan.rule) {
+                entry.shape.note_strangers(tree, &mut entities.clone());
             }
         }
     }
