@@ -15,7 +15,7 @@ impl World {
     }
 
     /// An entity's component for writing, if it is alive and has one.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
         let column = self.store.table.component_position::<T>()?;
         self.store.get_mut(column, entity)

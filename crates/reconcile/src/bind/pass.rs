@@ -14,7 +14,7 @@ use crate::sender::{Call, Sender};
 use crate::tree::{InstanceId, Life, Lookup, Nodes, Tree};
 
 /// A loop over scattered rows spends most of its time waiting for memory, unless it asks for this many rows' at once.
-const BATCH: usize = 32;
+pub(super) const BATCH: usize = 32;
 
 /// So few rows are wanted before a prefetch could answer.
 const UNWAITED: usize = 4;
@@ -42,10 +42,23 @@ pub(super) struct Writer<'a, H> {
     refused: &'a mut Vec<Row>,
 }
 
-impl<'w, H: Host> Pass<'w, H> {
+impl<H: Host> Pass<'_, H> {
     /// How many rows the plan's table has.
     pub(super) fn rows(&self) -> usize {
         self.tree[self.address.plan].rows()
+    }
+
+    /// Whether the due rows are likely to lie far apart in memory, here and in the world and the host.
+    #[inline]
+    pub(super) fn is_scattered(&self) -> bool {
+        let (due, table) = (self.watcher.due.len(), &self.tree[self.address.plan]);
+        due > UNWAITED && (table.has_reused_rows || due * SPARSE < table.rows())
+    }
+
+    /// A writer for one of the nodes that have been visited.
+    #[inline]
+    pub(super) fn writer(&mut self, row: Row, node: NodeId) -> Writer<'_, H> {
+        Writer { row, node, tree: self.tree, sender: self.sender, address: self.address, refused: self.refused }
     }
 
     /// Visits each due node, with whether it stands still, for a binding that has no input.
@@ -77,16 +90,17 @@ impl<'w, H: Host> Pass<'w, H> {
     /// keeps for each row, which is fetched ahead like the input and the node.
     #[inline(always)]
     pub(super) fn for_each<I: Input, M: Default>(
-        self,
+        &mut self,
         memory: &mut PerRow<M>,
-        mut visit: impl FnMut(&mut Writer<'_, H>, &mut Scope<'w>, &mut PerRow<M>, Option<I::Value<'w>>),
+        mut visit: impl for<'w> FnMut(&mut Writer<'_, H>, &mut Scope<'w>, &mut PerRow<M>, Option<I::Value<'w>>),
     ) {
-        let Self { world, tree, reached, watcher: Dependent { due, links, .. }, sender, address, refused } = self;
-        let (columns, mut scope) = (I::columns(world), Scope::new(tree, reached));
-        let (table, Address { plan, part, also_runs_in, .. }) = (&tree[address.plan], *address);
-        let (lookup, mut skipped) = (table.lookup(), 0);
-        let is_scattered = due.len() > UNWAITED && (table.has_reused_rows || due.len() * SPARSE < table.rows());
-        let (mut ahead, mut until_prefetch) = (due.iter(), if is_scattered { 0 } else { usize::MAX });
+        let mut until_prefetch = if self.is_scattered() { 0 } else { usize::MAX };
+        let (world, tree, address) = (self.world, self.tree, self.address);
+        let (Dependent { due, links, .. }, sender, refused) =
+            (&mut *self.watcher, &mut *self.sender, &mut *self.refused);
+        let (columns, mut scope) = (I::columns(world), Scope::new(tree, self.reached));
+        let Address { plan, part, also_runs_in, .. } = *address;
+        let (lookup, mut ahead, mut skipped) = (tree[plan].lookup(), due.iter(), 0);
         for row in due.iter() {
             if until_prefetch == 0 {
                 prefetch::<H, I, M>(&mut ahead, (lookup, part), &columns, memory, &sender.host);
@@ -149,6 +163,12 @@ impl<H: Host> Writer<'_, H> {
     #[inline]
     pub(super) fn host(&self) -> &H {
         &self.sender.host
+    }
+
+    /// A writer for another node of the same binding.
+    #[inline]
+    pub(super) fn moved_to(&mut self, row: Row, node: NodeId) -> Writer<'_, H> {
+        Writer { row, node, tree: self.tree, sender: self.sender, address: self.address, refused: self.refused }
     }
 
     /// Whether a value names a node that is about to be destroyed.

@@ -38,7 +38,7 @@ where
     G: Fn(&I::Data, &I::Item) -> Option<P::Value>,
     S: Fn(&mut I::Data, &I::Item, P::Value) -> Verdict,
 {
-    fn update(&mut self, pass: Pass<'_, H>) {
+    fn update(&mut self, mut pass: Pass<'_, H>) {
         let Accessors { place, key, get, .. } = &*self.accessors;
         self.baselines.reserve_for(pass.rows());
         pass.for_each::<I::Input, _>(

@@ -71,7 +71,7 @@ struct WorldSpace<P: Property> {
 }
 
 impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> {
-    fn update(&mut self, pass: Pass<'_, H>) {
+    fn update(&mut self, mut pass: Pass<'_, H>) {
         let (world, mut frames) = (pass.world, Frames::new());
         pass.for_each::<Lineage, _>(&mut self.baselines, |writer, _, baselines, entity| {
             let value = entity.and_then(|entity| in_world(world, &mut frames, entity));

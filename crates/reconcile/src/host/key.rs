@@ -136,7 +136,8 @@ macro_rules! named_key {
 
         impl<T> PartialEq for $Key<T> {
             fn eq(&self, other: &Self) -> bool {
-                self.0 == other.0
+                // Two copies of one key share their text, which spares a call to compare it.
+                std::ptr::eq(self.0, other.0) || self.0 == other.0
             }
         }
 
