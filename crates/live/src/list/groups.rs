@@ -49,7 +49,8 @@ impl<K: Ord + Clone + 'static, A: Aggregate> Grouped<K, A> {
 }
 
 impl<K: Ord + Clone + 'static, A: Aggregate> From<Grouped<K, A>> for List {
-    fn from(Grouped { list, key, member, order }: Grouped<K, A>) -> Self {
+    fn from(Grouped { mut list, key, member, order }: Grouped<K, A>) -> Self {
+        list.stages.groups = Some(|update| update.find_groups());
         let start = move || -> Box<dyn Grouping> {
             let (members, by_key, groups, former, touched, next_serial) = Default::default();
             let steps = (key.start(), member.start());

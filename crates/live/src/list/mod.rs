@@ -38,6 +38,7 @@ use row_fn::StepPlan;
 pub use row_fn::{IntoRowFn, RowFn, among, given, not_among};
 pub use rows::{Absence, Rows};
 pub use showing::Placed;
+use update::Stages;
 
 use crate::derived::{Children, Derived};
 use crate::entity_set::EntitySet;
@@ -100,6 +101,7 @@ pub struct List {
     keys: Vec<Rc<dyn KeyPlan>>,
     /// With the type of its headers.
     grouping: Option<(Start<dyn Grouping>, TypeId)>,
+    stages: Stages,
     is_flattened: bool,
     nesting: Option<UpdateNested>,
     window: Option<Reading<Range<usize>>>,
@@ -146,11 +148,13 @@ impl List {
         matches: impl InputFnWith<Q, I, bool>,
     ) -> Self {
         let matches = RowFn::given::<O, Q, I>(move |owner| query_of.call_with_input(owner), matches);
+        self.stages.search = Some(|update| update.run_search());
         Self { search: Some(self.add_step(matches)), ..self }
     }
 
     /// Shows the children of only those entities of a tree that have the input and pass a test. By default, all are open.
     pub fn open_when<M>(mut self, test: impl IntoRowFn<M, bool>) -> Self {
+        self.stages.opening = Some(|update| update.open_and_close());
         Self { opening: Some(self.add_step(test)), ..self }
     }
 
@@ -189,6 +193,7 @@ impl List {
     fn related<R: Relation>(mut self) -> Self {
         let index = self.steps.len();
         self.steps.push_mut(Dependencies::default()).add(Source::relation::<R>(), Reach::Own, Notice::Writes);
+        self.stages.relation = Some(|update| update.follow_relation());
         Self { relation: Some((index, World::hierarchy::<R>)), ..self }
     }
 
@@ -221,6 +226,7 @@ impl List {
             opening,
             keys,
             grouping,
+            stages: Stages::default(),
             is_flattened,
             nesting,
             window,

@@ -29,6 +29,18 @@ impl Batch {
     }
 }
 
+pub(super) type Stage = fn(&mut Update<'_>);
+
+/// The stages of an update that only some lists have. The call that asks for one sets it, so a program without that call
+/// leaves its code out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stages {
+    pub(super) search: Option<Stage>,
+    pub(super) relation: Option<Stage>,
+    pub(super) groups: Option<Stage>,
+    pub(super) opening: Option<Stage>,
+}
+
 /// One update. Its lists may hold a node twice, or one that no longer needs it.
 pub(super) struct Update<'a> {
     rows: &'a mut Arrangement,
@@ -52,10 +64,8 @@ impl<'a> Update<'a> {
         let mut update = Self { rows, list, pass, joined, gone, doubtful, unplaced, rekeyed };
         update.admit(membership);
         update.run_tests();
-        update.run_search();
-        update.follow_relation();
-        update.find_groups();
-        update.open_and_close();
+        let Stages { search, relation, groups, opening } = list.stages;
+        [search, relation, groups, opening].into_iter().flatten().for_each(|stage| stage(&mut update));
         update.list_and_unlist();
         update.read_keys();
         update.unlink_misordered();
@@ -99,7 +109,7 @@ impl<'a> Update<'a> {
         }
     }
 
-    fn run_search(&mut self) {
+    pub(super) fn run_search(&mut self) {
         let Some(search) = &self.rows.search else { return };
         let (index, is_active) = (search.index, search.function.is_active());
         if replace(&mut self.rows.is_searching, is_active) != is_active {
@@ -124,7 +134,7 @@ impl<'a> Update<'a> {
         }
     }
 
-    fn follow_relation(&mut self) {
+    pub(super) fn follow_relation(&mut self) {
         let Some((index, hierarchy)) = self.list.relation else { return };
         let (hierarchy, is_tree) = (hierarchy(self.pass.world), self.list.is_tree);
         let mut concerned = self.joined.clone();
@@ -145,7 +155,7 @@ impl<'a> Update<'a> {
         }
     }
 
-    fn find_groups(&mut self) {
+    pub(super) fn find_groups(&mut self) {
         let Some(mut grouping) = self.rows.grouping.take() else { return };
         let mut batch = gather(self.rows, grouping.indices(), &self.doubtful);
         let mut outside: Vec<_> = self.gone.iter().copied().filter(|&node| !self.rows[node].is_candidate).collect();
@@ -168,7 +178,7 @@ impl<'a> Update<'a> {
         self.rows.grouping = Some(grouping);
     }
 
-    fn open_and_close(&mut self) {
+    pub(super) fn open_and_close(&mut self) {
         let Some(index) = self.rows.opening.as_ref().map(|opening| opening.index) else { return };
         let batch = gather(self.rows, [index], &self.joined);
         let results = self.rows.opening.as_ref().map(|opening| opening.evaluate(&mut self.pass, &batch.entities));

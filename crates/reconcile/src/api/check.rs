@@ -81,7 +81,7 @@ impl Checked {
     }
 
     fn node<H: Host>(&mut self, template: &Template<H>, mut around: Surroundings) -> Result<(), Problem> {
-        around.is_closed |= matches!(*template.kind, Kind::Itself(_));
+        around.is_closed |= matches!(*template.kind, Kind::Itself(..));
         let template = template.resolved().ok_or(Problem::EndlessRecursion)?;
         around.states.extend(template.locals.iter().map(|&(id, _)| id));
         if let Kind::Bound(shape) = &*template.kind {

@@ -5,14 +5,14 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mirrorset_ecs::{Component, ReadOnlyTerm, Relation, Source, World};
+use mirrorset_ecs::{Component, ReadOnlyTerm, Relation};
 use mirrorset_live::{InputFn, List, RowFn};
 
 use super::Template;
 use crate::graph::{Filter, Input, dependencies_of, reading};
 use crate::host::Host;
 use crate::pull::{LossPolicy, Lost};
-use crate::select::{Criteria, Exit, Nesting, SlotKey, new_ranks};
+use crate::select::{Criteria, Exit, Nesting, new_ranks, update_order};
 use crate::text::short_type_name;
 
 /// Mounts a template for each entity that matches a filter.
@@ -136,10 +136,7 @@ impl<H: Host> Rule<H> {
 
     /// As [`Rule::nested`], into a [named slot](Template::named_slot).
     pub fn nested_in<R: Relation>(mut self, name: &'static str) -> Self {
-        self.criteria.nesting = Some(Nesting {
-            key: SlotKey { relation: Source::relation::<R>(), name },
-            hierarchy: World::hierarchy::<R>,
-        });
+        self.criteria.nesting = Some(Nesting::new::<R>(name));
         self
     }
 
@@ -173,6 +170,7 @@ impl<H: Host> Rule<H> {
     }
 
     fn with_order(mut self, edit: impl FnOnce(List) -> List) -> Self {
+        self.criteria.update_order = Some(update_order);
         self.criteria.order = Some(edit(self.criteria.order.take().unwrap_or_else(List::of_chosen)));
         self
     }

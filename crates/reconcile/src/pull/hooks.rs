@@ -28,7 +28,15 @@ type Callback = dyn Fn(&mut Context<'_>, usize);
 #[derive(Clone)]
 pub(crate) struct Hook {
     pub(crate) moment: Moment,
-    pub(crate) run: Rc<Callback>,
+    run: Rc<Callback>,
+    /// Reached through a hook, so that a program without any leaves this code out.
+    queue_calls: fn(&mut Hooks, &World, &mut Tree),
+}
+
+impl Hook {
+    pub(crate) fn new(moment: Moment, run: Rc<Callback>) -> Self {
+        Self { moment, run, queue_calls: Hooks::queue_calls }
+    }
 }
 
 /// What a hook can still know once its node has gone.
@@ -79,8 +87,8 @@ impl Hooks {
     /// Queues this push's calls. It comes once nodes have been created, while the tree still lists those that have gone.
     #[inline]
     pub(crate) fn observe(&mut self, world: &World, tree: &mut Tree) {
-        if !self.parts.is_empty() {
-            self.queue_calls(world, tree);
+        if let Some(part) = self.parts.first() {
+            (part.hooks[0].queue_calls)(self, world, tree);
         }
     }
 

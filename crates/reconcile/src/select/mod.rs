@@ -7,7 +7,7 @@ mod shape;
 use mirrorset_ecs::{Source, SourceReader, World};
 pub(crate) use nest::{Nesting, Nests, SlotKey};
 pub use rule::Exit;
-pub(crate) use rule::{Criteria, Members, Rejection, new_ranks};
+pub(crate) use rule::{Criteria, Members, Rejection, new_ranks, update_order};
 pub(crate) use shape::{
     Kinds, ListFinder, ListLayout, RowLayout, ShapeRecipe, Shapes, StartList, Subject, branch, each, kept_branch, kind,
     list, portal,

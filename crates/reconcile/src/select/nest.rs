@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use mirrorset_ecs::{Entity, Hierarchy, Source, World};
+use mirrorset_ecs::{Entity, Hierarchy, Relation, Source, World};
 
 use super::{Criteria, Frame};
 use crate::collections::{OrderedMap, Row, RowSet, Scratch};
@@ -22,6 +22,17 @@ pub(crate) struct SlotKey {
 pub(crate) struct Nesting {
     pub(crate) key: SlotKey,
     pub(crate) hierarchy: fn(&World) -> Hierarchy<'_>,
+    /// Reached through this, so that a program without a nested rule leaves its code out.
+    place: Place,
+}
+
+type Place = fn(&mut Nests, &mut Frame<'_>);
+
+impl Nesting {
+    pub(crate) fn new<R: Relation>(name: &'static str) -> Self {
+        let key = SlotKey { relation: Source::relation::<R>(), name };
+        Self { key, hierarchy: World::hierarchy::<R>, place: Nests::place_tenants }
+    }
 }
 
 /// What matters of a rule when a slot is chosen.
@@ -98,6 +109,8 @@ fn is_at_home(tree: &Tree, moves: &Moves, instance: InstanceId) -> bool {
 #[derive(Default)]
 pub(crate) struct Nests {
     nests: Vec<Nest>,
+    /// Known once a rule fills any slot.
+    place: Option<Place>,
     /// Whether any rule that offers a slot has an exit.
     pub(super) can_hold_exits: bool,
     /// Exiting instances without an exit of their own. Each goes in this push, unless its slot is exiting too.
@@ -126,6 +139,7 @@ impl Nests {
         criteria: &Criteria,
         watcher: DependentId,
     ) {
+        self.place = Some(nesting.place);
         let nest = self.nest(nesting.key);
         nest.hierarchy = Some(nesting.hierarchy);
         nest.tenants.push(Tenant { rule: Party::new(plan, home, criteria), watcher, providers: Vec::new() });
@@ -175,6 +189,10 @@ impl Nests {
     /// Gives a place to every instance that needs one. It comes after the branches that may hold containers.
     #[inline]
     pub(super) fn place(&mut self, frame: &mut Frame<'_>) {
+        self.place.inspect(|place| place(self, frame));
+    }
+
+    fn place_tenants(&mut self, frame: &mut Frame<'_>) {
         for nest in &mut self.nests {
             for tenant in &nest.tenants {
                 nest.due.insert_all(&frame.graph[tenant.watcher].due);

@@ -19,11 +19,14 @@ use crate::host::{AnyData, Event, Host, Listen};
 use crate::pull::{Context, Handler, Hook};
 use crate::select::{self, ShapeRecipe, SlotKey, StartList};
 
+/// Puts a body in the place of its name. Reached through that, so that a program without recursion leaves the code out.
+type WithBody<H> = fn(&Template<H>, &Weak<Template<H>>) -> Option<Template<H>>;
+
 pub(crate) enum Kind<H: Host> {
     Fixed(H::Kind),
     Bound(Rc<ShapeRecipe<H::Kind>>),
     /// That of a recursive template, whose body this one stands for.
-    Itself(Weak<Template<H>>),
+    Itself(Weak<Template<H>>, WithBody<H>),
 }
 
 #[derive(Clone, Copy)]

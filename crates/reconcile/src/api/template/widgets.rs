@@ -72,33 +72,37 @@ impl<H: Host> Template<H> {
     /// where links lead back to an entity that it is still mounting. A tree of entities needs none of this: see
     /// [`Template::each`].
     pub fn recursive(build: impl FnOnce(Self) -> Self) -> Self {
-        let body = Rc::new_cyclic(|body| build(Self::of(Kind::Itself(body.clone()))));
+        let body = Rc::new_cyclic(|body| build(Self::of(Kind::Itself(body.clone(), Self::with_body))));
         if body.always_shows(&body) {
-            return Self::of(Kind::Itself(Weak::new()));
+            return Self::of(Kind::Itself(Weak::new(), Self::with_body));
         }
         Self { body: Some(body.clone()), ..(*body).clone() }
     }
 
     /// This template, with a recursive one's body in place of its name. `None` if that would never end.
     pub(crate) fn resolved(&self) -> Option<Cow<'_, Self>> {
-        let Kind::Itself(body) = &*self.kind else { return Some(Cow::Borrowed(self)) };
+        let Kind::Itself(body, with_body) = &*self.kind else { return Some(Cow::Borrowed(self)) };
+        with_body(self, body).map(Cow::Owned)
+    }
+
+    fn with_body(&self, body: &Weak<Self>) -> Option<Self> {
         let mut whole = body.upgrade()?.resolved()?.into_owned();
         whole.label = self.label.or(whole.label);
         whole.handlers.extend_from_slice(&self.handlers);
         whole.hooks.extend_from_slice(&self.hooks);
         whole.locals.extend_from_slice(&self.locals);
         whole.children.extend_from_slice(&self.children);
-        Some(Cow::Owned(self.bindings.iter().cloned().fold(whole, Self::with_binding)))
+        Some(self.bindings.iter().cloned().fold(whole, Self::with_binding))
     }
 
     /// Whether `body` is among its fixed nodes.
     fn always_shows(&self, body: &Rc<Self>) -> bool {
-        matches!(&*self.kind, Kind::Itself(named) if named.as_ptr() == Rc::as_ptr(body))
+        matches!(&*self.kind, Kind::Itself(named, _) if named.as_ptr() == Rc::as_ptr(body))
             || self.children.iter().any(|child| matches!(&**child, Child::Node(node) if node.always_shows(body)))
     }
 
     pub(super) fn with_hook(mut self, moment: Moment, run: impl Fn(&mut Context<'_>, usize) + 'static) -> Self {
-        self.hooks.push(Hook { moment, run: Rc::new(run) });
+        self.hooks.push(Hook::new(moment, Rc::new(run)));
         self
     }
 }

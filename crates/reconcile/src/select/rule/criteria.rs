@@ -4,7 +4,7 @@ use mirrorset_ecs::{Entity, World};
 use mirrorset_live::List;
 
 use super::Exit;
-use super::order::Ranks;
+use super::order::{Ranks, UpdateOrder};
 use crate::graph::{Dependencies, Filter, Reading, Scope};
 use crate::select::Nesting;
 
@@ -17,6 +17,8 @@ pub(crate) struct Criteria {
     pub(crate) key_inputs: Vec<Reading<()>>,
     /// Its keys and its window.
     pub(crate) order: Option<List>,
+    /// Set with the order, so that a program without one leaves out the code of lists.
+    pub(crate) update_order: Option<UpdateOrder>,
     /// Of the filter, the tests and the keys.
     pub(crate) dependencies: Dependencies,
     pub(crate) container: Option<&'static str>,

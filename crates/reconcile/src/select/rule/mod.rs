@@ -11,7 +11,7 @@ use exits::Exits;
 use losses::Losses;
 use mirrorset_ecs::{Entity, World};
 use order::SortedOrder;
-pub(crate) use order::new_ranks;
+pub(crate) use order::{new_ranks, update_order};
 
 use super::{Frame, Nests};
 use crate::collections::{Row, RowSet};
@@ -114,8 +114,8 @@ impl Members {
         if !self.criteria.tests.is_empty() || self.criteria.is_sorted() {
             self.read_inputs(frame);
         }
-        if let Some(order) = &mut self.order {
-            order.update(frame, self.watcher, &mut self.unsorted);
+        if let Some((order, update)) = self.order.as_mut().zip(self.criteria.update_order) {
+            update(order, frame, self.watcher, &mut self.unsorted);
             let is_shown = |row: &Row| frame.world.entity_at(row.0).is_some_and(|entity| order.shows(entity));
             self.matches.clear();
             self.matches.extend(frame.graph[self.watcher].due.iter().filter(is_shown));

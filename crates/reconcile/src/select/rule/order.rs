@@ -46,24 +46,6 @@ impl SortedOrder {
         self.lists.set_candidate(row, entity);
     }
 
-    /// Makes due the entities that have entered or left the window, and adds those whose instances need a place.
-    pub(super) fn update(&mut self, frame: &mut Frame<'_>, watcher: DependentId, unsorted: &mut RowSet) {
-        let (window, row) = (self.window_watcher, Row::ONLY);
-        let has_changed = frame.graph[window].is_due();
-        let owner = ListOwner { row, watcher: window, has_changed, entity: None, view: &(), place: None };
-        self.lists.distribute(frame.world, frame.graph);
-        self.lists.update(frame.world, frame.graph, owner, false);
-        frame.graph[window].finish();
-        let edits = self.lists.show(row, self.focused(frame.tree).map(Into::into));
-        let due = &mut frame.graph[watcher].due;
-        if self.ranks.is_some() {
-            unsorted.insert_all(due);
-        }
-        unsorted.extend(edits.placed.iter().map(|placed| Row::of(placed.row.entity())));
-        due.extend(edits.removed.iter().map(|removed| Row::of(removed.entity())));
-        due.insert_all(unsorted);
-    }
-
     pub(super) fn shows(&self, entity: Entity) -> bool {
         self.lists.shows(Row::ONLY, entity.into())
     }
@@ -101,6 +83,31 @@ impl SortedOrder {
         let plan = self.keeps_focus_in?;
         tree[tree.focus_holders().find(|&it| it.plan == plan && tree[it].life == Life::Live)?].entity
     }
+}
+
+pub(crate) type UpdateOrder = fn(&mut SortedOrder, &mut Frame<'_>, DependentId, &mut RowSet);
+
+/// Makes due the entities that have entered or left the window, and adds those whose instances need a place.
+pub(crate) fn update_order(
+    order: &mut SortedOrder,
+    frame: &mut Frame<'_>,
+    watcher: DependentId,
+    unsorted: &mut RowSet,
+) {
+    let (window, row) = (order.window_watcher, Row::ONLY);
+    let has_changed = frame.graph[window].is_due();
+    let owner = ListOwner { row, watcher: window, has_changed, entity: None, view: &(), place: None };
+    order.lists.distribute(frame.world, frame.graph);
+    order.lists.update(frame.world, frame.graph, owner, false);
+    frame.graph[window].finish();
+    let edits = order.lists.show(row, order.focused(frame.tree).map(Into::into));
+    let due = &mut frame.graph[watcher].due;
+    if order.ranks.is_some() {
+        unsorted.insert_all(due);
+    }
+    unsorted.extend(edits.placed.iter().map(|placed| Row::of(placed.row.entity())));
+    due.extend(edits.removed.iter().map(|removed| Row::of(removed.entity())));
+    due.insert_all(unsorted);
 }
 
 /// The order of a rule's instances, exiting ones included. Those keep the keys that they last had, which the list has
