@@ -8,7 +8,8 @@ Usage: explorer FOLDER [--print [--find TEXT] | --measure]
 
 Shows what takes the space in a folder. It prints an address to open in a browser.
 
-  --print      Print every row instead, as depth, bytes and name with tabs between
+  --print      Print every row instead, as depth, bytes and name with tabs between.
+               A tab or a line break in a name is written as \\t, \\n or \\r
   --find TEXT  Print only the names that contain TEXT in any case, and their ancestors
   --measure    Time a rename, a toggle and a scroll, each with its push";
 

@@ -24,6 +24,8 @@ pub fn print(world: &mut World, root: Entity, find: &str, out: &mut impl Write) 
     for row in tree.children(view.find("div")) {
         let attribute = |name| tree.get(row, Attr(name)).ok_or("a row lacks an attribute");
         let name = tree.children(row).find_map(|cell| tree.get(cell, Text)).ok_or("a row lacks its name")?;
+        // These would start another column or row.
+        let name = name.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r");
         writeln!(out, "{}\t{}\t{name}", attribute("aria-level")?.parse::<usize>()? - 1, attribute("data-bytes")?)?;
     }
     Ok(out.flush()?)

@@ -118,12 +118,13 @@ fn search_ignores_case_keeps_ancestors_and_leaves_their_sizes_whole() {
 #[test]
 fn links_are_not_followed_and_odd_names_are_shown() {
     use std::os::unix::ffi::OsStrExt;
-    let outer = folder(&[("inner/file", 5), ("<b>&amp;", 1)]);
+    let outer = folder(&[("inner/file", 5), ("<b>&amp;", 1), ("tab\tand\nbreak", 0)]);
     let top = outer.path().join("top");
     std::os::unix::fs::symlink(&top, top.join("inner/loop")).unwrap();
     std::os::unix::fs::symlink(top.join("inner/file"), top.join("link")).unwrap();
     fs::write(top.join(std::ffi::OsStr::from_bytes(b"caf\xe9")), "ab").unwrap();
-    let rows = "0 8 top\n1 5 inner\n2 5 file\n2 0 loop\n1 2 caf\u{fffd}\n1 1 <b>&amp;\n1 0 link\n";
+    let rows =
+        "0 8 top\n1 5 inner\n2 5 file\n2 0 loop\n1 2 caf\u{fffd}\n1 1 <b>&amp;\n1 0 link\n1 0 tab\\tand\\nbreak\n";
     assert_eq!(printed(&top, "").replace('\t', " "), rows);
 }
 
