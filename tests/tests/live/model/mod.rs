@@ -2,6 +2,7 @@
 
 mod expected;
 mod shape;
+mod widgets;
 
 use std::collections::HashMap;
 
