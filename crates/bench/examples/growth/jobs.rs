@@ -9,11 +9,12 @@ use mirrorset::transform::{GlobalTransform, Propagator};
 use mirrorset_bench::harness::time;
 
 use crate::host::{PLACE, Tally};
+use crate::lists;
 use crate::stage::{Case, Place, Stage};
 
-const FRAMES: usize = 10;
+pub const FRAMES: usize = 10;
 
-type Round = Box<dyn FnMut() -> f64>;
+pub type Round = Box<dyn FnMut() -> f64>;
 
 pub struct Job {
     pub name: &'static str,
@@ -28,6 +29,10 @@ pub const JOBS: &[Job] = &[
     Job { name: "mount", unit: "a node", usual_entities: 100_000, prepare: mount },
     Job { name: "reorder", unit: "a move and view", usual_entities: 10_000, prepare: reorder },
     Job { name: "sort", unit: "a new key and view", usual_entities: 10_000, prepare: sort },
+    Job { name: "rollup", unit: "a new size and view", usual_entities: 100_000, prepare: lists::rollup },
+    Job { name: "jump", unit: "a jump and view", usual_entities: 100_000, prepare: lists::jump },
+    Job { name: "search", unit: "an entity and view", usual_entities: 100_000, prepare: lists::search },
+    Job { name: "group", unit: "a new key and view", usual_entities: 100_000, prepare: lists::group },
     Job { name: "save", unit: "an entity", usual_entities: 100_000, prepare: save },
     Job { name: "load", unit: "an entity", usual_entities: 100_000, prepare: load },
     Job { name: "propagate", unit: "a result and reader", usual_entities: 100_000, prepare: propagate },
@@ -47,7 +52,7 @@ fn placed() -> Rule<Tally> {
     Rule::new::<With<Place>>(Template::new(()).bind(PLACE, |place: &Place| *place))
 }
 
-fn views(world: &mut World, case: Case, rules: fn() -> Vec<Rule<Tally>>) -> Vec<View<Tally>> {
+pub fn views(world: &mut World, case: Case, rules: fn() -> Vec<Rule<Tally>>) -> Vec<View<Tally>> {
     let view = |_| {
         let mut view = View::new(world, Tally::default());
         rules().into_iter().for_each(|rule| view.add(world, rule).unwrap());
@@ -56,7 +61,7 @@ fn views(world: &mut World, case: Case, rules: fn() -> Vec<Rule<Tally>>) -> Vec<
     (0..case.followers).map(view).collect()
 }
 
-fn push_all(views: &mut [View<Tally>], world: &World) {
+pub fn push_all(views: &mut [View<Tally>], world: &World) {
     for view in views {
         let before = view.host().0;
         view.push(world).unwrap();
@@ -65,7 +70,7 @@ fn push_all(views: &mut [View<Tally>], world: &World) {
 }
 
 /// Frames in which a random 1% of the entities take part. `frame` returns the units that it did.
-fn frames(mut stage: Stage, mut frame: impl FnMut(&mut Stage, &[Entity]) -> usize + 'static) -> Round {
+pub fn frames(mut stage: Stage, mut frame: impl FnMut(&mut Stage, &[Entity]) -> usize + 'static) -> Round {
     Box::new(move || {
         let (mut elapsed, mut units) = (0.0, 0);
         for _ in 0..FRAMES {

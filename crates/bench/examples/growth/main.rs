@@ -6,6 +6,7 @@
 mod crowd;
 mod host;
 mod jobs;
+mod lists;
 mod stage;
 
 use std::io::{self, Write};
