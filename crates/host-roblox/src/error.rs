@@ -121,6 +121,9 @@ pub enum ModelError {
     /// The instance is the one that the view is mounted under, or holds it.
     #[error("the instance that the view is mounted under must stay")]
     Mount,
+    /// The instance of this name cannot be adopted, since it is a node already.
+    #[error("the instance {0:?} is a node already")]
+    AlreadyNode(String),
 }
 
 fn hint(suggestion: Option<&str>) -> String {

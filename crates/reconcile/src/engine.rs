@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use mirrorset_ecs::World;
 
 use crate::bind::Bindings;
-use crate::commit::{Commit, has_refused_work};
+use crate::commit::{Commit, exchange_adopted, has_refused_work};
 use crate::graph::Graph;
 use crate::host::Host;
 use crate::plan::RuleId;
@@ -24,6 +24,8 @@ pub(crate) struct Engine<H: Host> {
     pub(crate) pushes: u64,
     /// Whether the next push has work even if the world has not changed.
     pub(crate) has_work: bool,
+    /// Whether any rule has adopted roots.
+    pub(crate) adopts: bool,
 }
 
 impl<H: Host> Engine<H> {
@@ -37,6 +39,7 @@ impl<H: Host> Engine<H> {
             inbox: Inbox::new(world),
             pushes: 0,
             has_work: false,
+            adopts: false,
         }
     }
 
@@ -96,6 +99,9 @@ impl<H: Host> Engine<H> {
 
         let is_reshaped = commit.is_needed(tree);
         if is_reshaped {
+            if self.adopts {
+                exchange_adopted(tree, &selection.shapes, sender);
+            }
             commit.create_nodes(tree, &selection.shapes.kinds, sender);
         }
         inbox.hooks.observe(world, tree);

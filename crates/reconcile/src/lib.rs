@@ -40,8 +40,8 @@ pub use bind::TransformPart;
 pub use bind::{Conflict, IntoVerdict, NodeRef, Verdict};
 pub use graph::{Exiting, Item, LocalState, Owner};
 pub use host::{
-    Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, IntoValue, Listen, NodeId,
-    NodeMap, NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
+    Adopt, Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, IntoValue, Listen,
+    NodeId, NodeMap, NodeTree, Prop, Property, PushId, ReportQueue, Set, Signal, Sink, same,
 };
 #[doc(inline)]
 pub use mirrorset_live::{Count, Input, Link, Res, TotalOrder, Via};

@@ -115,6 +115,8 @@ pub enum Problem {
     EndlessRecursion,
     /// A handler's [edit](crate::Context::edit) returned this error.
     Edit(Arc<dyn Error + Send + Sync>),
+    /// An [adopted](crate::Template::adopt) node is given a place: in a template, a slot, a container or an order.
+    AdoptedIsPlaced,
 }
 
 impl From<Problem> for Fault {
@@ -196,6 +198,10 @@ impl fmt::Display for Problem {
                 "a recursive template would never end; it must name itself inside a branch or list that stops",
             ),
             Self::Edit(error) => write!(f, "a handler's edit failed: {error}"),
+            Self::AdoptedIsPlaced => f.write_str(
+                "an adopted node stays where the host has it; make it the root of a rule with no container, nesting \
+                 or sort",
+            ),
             Self::TwoOrders => f.write_str("a nested rule takes its order from the relation; drop the sort or window"),
         }
     }

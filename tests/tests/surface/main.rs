@@ -1,5 +1,6 @@
 //! Every public item, used as a user would, so that a break in the API fails to compile.
 
+mod adoption;
 mod ecs;
 mod frames;
 mod history;

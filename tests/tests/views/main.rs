@@ -1,5 +1,6 @@
 //! Views: mounting, bindings, events, structure and recovery.
 
+mod adoption;
 mod bindings;
 mod conflicts;
 mod costs;

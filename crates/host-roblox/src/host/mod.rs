@@ -57,6 +57,13 @@ struct Node {
     listeners: Vec<(Box<dyn Any + Send>, String)>,
 }
 
+impl Node {
+    fn new(instance: Ref, role: Role) -> Self {
+        let (originals, watched, listeners) = Default::default();
+        Self { instance, role, is_placed: false, is_service: false, originals, watched, listeners }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
     New,

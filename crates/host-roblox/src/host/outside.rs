@@ -6,6 +6,7 @@ use rbx_dom_weak::types::Ref;
 use super::RobloxHost;
 use crate::class::Kind;
 use crate::error::ModelError;
+use crate::prefab::Prefab;
 
 /// Nothing runs in a data model, so whatever stands in for the engine makes these calls. The view hears of
 /// each at its next pull.
@@ -36,6 +37,18 @@ impl<K: Kind> RobloxHost<K> {
             self.report().event(node, &event, &payload);
         }
         listens
+    }
+
+    /// Puts a copy of a prefab under an instance, as an engine does with a player's character. It is no node, until a
+    /// template [adopts](mirrorset_reconcile::Template::adopt) it.
+    ///
+    /// # Errors
+    ///
+    /// If the parent is missing.
+    pub fn insert(&mut self, prefab: &Prefab, parent: Ref) -> Result<Ref, ModelError> {
+        self.tree.get(parent)?;
+        let instance = prefab.copy_into(&mut self.tree);
+        self.set_parent(instance, parent).map(|()| instance)
     }
 
     /// Moves an instance to the end of another's children. Costs its old siblings, and its subtree if a pivot

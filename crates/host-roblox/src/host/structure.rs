@@ -1,6 +1,6 @@
 //! Makes, moves and removes instances.
 
-use mirrorset_reconcile::{Host, HostResult, NodeId, PushId, Sink};
+use mirrorset_reconcile::{Adopt, Host, HostResult, NodeId, PushId, Sink};
 use rbx_dom_weak::InstanceBuilder;
 use rbx_dom_weak::types::Ref;
 
@@ -13,7 +13,7 @@ impl<K: Kind> Host for RobloxHost<K> {
     type Kind = K;
 
     fn create(&mut self, node: NodeId, kind: &K, parent: Option<NodeId>) -> HostResult {
-        let (mut originals, watched, listeners): (Vec<_>, _, _) = Default::default();
+        let mut originals = Vec::new();
         let (instance, role, is_checked) = match kind.class().0 {
             Origin::New { class, checked } => {
                 let mut builder = InstanceBuilder::new(&*class);
@@ -30,8 +30,7 @@ impl<K: Kind> Host for RobloxHost<K> {
             Origin::Existing(name) => (self.free_child(self.referent_or_mount(parent)?, &name)?, Role::Existing, false),
         };
         let is_service = is_checked && is_service(&self.tree.get(instance)?.class);
-        self.nodes.insert(node, Node { instance, role, is_placed: false, is_service, originals, watched, listeners });
-        self.owners.insert(instance, node);
+        self.add_node(node, Node { is_service, originals, ..Node::new(instance, role) });
         Ok(())
     }
 
@@ -80,7 +79,23 @@ impl<K: Kind> Host for RobloxHost<K> {
     }
 }
 
+impl<K: Kind> Adopt<Ref> for RobloxHost<K> {
+    fn adopt(&mut self, node: NodeId, &instance: &Ref) -> HostResult {
+        let name = &self.tree.get(instance)?.name;
+        if self.node(instance).is_some() {
+            return Err(ModelError::AlreadyNode(name.clone()).into());
+        }
+        self.add_node(node, Node::new(instance, Role::Existing));
+        Ok(())
+    }
+}
+
 impl<K> RobloxHost<K> {
+    fn add_node(&mut self, node: NodeId, state: Node) {
+        self.owners.insert(state.instance, node);
+        self.nodes.insert(node, state);
+    }
+
     /// Brings the data model up to date with a batch of changes.
     pub(super) fn settle(&mut self) {
         self.evict_second_services();

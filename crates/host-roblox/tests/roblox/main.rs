@@ -1,5 +1,6 @@
 //! The Roblox host, through its public API.
 
+mod adoption;
 mod classes;
 mod conformance;
 mod files;

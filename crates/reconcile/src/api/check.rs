@@ -35,6 +35,8 @@ struct Surroundings {
     is_closed: bool,
     /// It is among the fixed nodes of a live list's row.
     is_row: bool,
+    /// It has a parent, or the rule says where it goes.
+    has_place: bool,
 }
 
 impl Surroundings {
@@ -57,7 +59,8 @@ pub(super) fn check<H: Host>(rule: &Rule<H>) -> Result<Checked, Problem> {
         .iter()
         .try_for_each(|list| checked.structure(list.owner_dependencies(), &Surroundings::default()))?;
     let containers = Vec::from_iter(criteria.container);
-    let around = Surroundings { has_entity: criteria.filter.is_some(), containers, ..Surroundings::default() };
+    let (has_entity, has_place) = (criteria.filter.is_some(), criteria.gives_a_place());
+    let around = Surroundings { has_entity, has_place, containers, ..Surroundings::default() };
     checked.structure(&criteria.dependencies, &around)?;
     checked.plan(&rule.template, around)?;
     match checked.declared.first_container() {
@@ -84,7 +87,10 @@ impl Checked {
         around.is_closed |= matches!(*template.kind, Kind::Itself(..));
         let template = template.resolved().ok_or(Problem::EndlessRecursion)?;
         around.states.extend(template.locals.iter().map(|&(id, _)| id));
-        if let Kind::Bound(shape) = &*template.kind {
+        if std::mem::replace(&mut around.has_place, true) && template.is_adopted() {
+            return Err(Problem::AdoptedIsPlaced);
+        }
+        if let Kind::Bound(shape) | Kind::Adopted(shape) = &*template.kind {
             self.structure(&shape.dependencies, &around)?;
         }
         template.bindings.iter().try_for_each(|binding| self.inputs(&binding.dependencies, &around))?;

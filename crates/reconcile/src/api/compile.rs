@@ -49,9 +49,9 @@ pub(super) fn compile<H: Host>(
 ) {
     let criteria = &rule.criteria;
     let has_entity = criteria.filter.is_some();
-    let is_plain = criteria.container.is_none() && criteria.nesting.is_none() && !criteria.is_sorted();
-    let is_unlinked = has_entity && is_plain && order == ChildOrder::Unordered;
-    let root = engine.tree.add_plan(Plan { is_unlinked, ..Plan::new(id, rule.name.clone(), has_entity) });
+    let adopts = rule.template.resolved().is_some_and(|root| root.is_adopted());
+    let is_unlinked = adopts || has_entity && !criteria.gives_a_place() && order == ChildOrder::Unordered;
+    let root = engine.tree.add_plan(Plan { is_unlinked, adopts, ..Plan::new(id, rule.name.clone(), has_entity) });
     let home = containers.add_group(&mut engine.tree, id, criteria.container, criteria.is_sorted());
 
     let (slots, open, recursive) = Default::default();
@@ -63,6 +63,7 @@ pub(super) fn compile<H: Host>(
     engine.selection.rules.insert(id, members);
     engine.inbox.loss_policies.insert(id, rule.loss_policy.clone());
     engine.has_work = true;
+    engine.adopts |= adopts;
 }
 
 impl<H: Host> Compiler<'_, H> {
@@ -79,8 +80,11 @@ impl<H: Host> Compiler<'_, H> {
 
     fn add_node(&mut self, plan: PlanId, parent: Option<Part>, template: &Template<H>) {
         let template = template.resolved().expect("the rule has been checked");
-        let fixed = if let Kind::Fixed(kind) = &*template.kind { Some(kind.clone()) } else { None };
-        let description = fixed.as_ref().map_or_else(|| "of a bound kind".to_owned(), |kind| kind_in_errors(kind));
+        let (fixed, description) = match &*template.kind {
+            Kind::Fixed(kind) => (Some(kind.clone()), kind_in_errors(kind)),
+            Kind::Adopted(_) => (None, "from the host".to_owned()),
+            Kind::Bound(_) | Kind::Itself(_) => (None, "of a bound kind".to_owned()),
+        };
         let layout = PartPlan { label: template.label, description: description.into(), ..PartPlan::default() };
         let Engine { tree, graph, selection, bindings, inbox, .. } = &mut *self.engine;
         let part = tree.add_part(plan, parent, layout, fixed.is_none());
@@ -92,7 +96,7 @@ impl<H: Host> Compiler<'_, H> {
         bindings.add((self.world, tree, graph), (plan, part), &template.bindings);
         inbox.add_handlers(plan, &template.handlers);
         inbox.hooks.add(plan, part, &template.hooks);
-        if let Kind::Bound(shape) = &*template.kind {
+        if let Kind::Bound(shape) | Kind::Adopted(shape) = &*template.kind {
             self.add_shape(self.engine.selection.shapes.len(), shape, (plan, part, Subject::Kind));
         }
         let is_anchored = template.hooks.iter().any(|hook| hook.moment == Moment::Shift);

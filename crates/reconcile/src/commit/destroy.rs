@@ -67,7 +67,7 @@ impl Destroyer {
         tree.node_count -= (count - left) as usize;
         if left > 0 {
             self.destroy_carefully(tree, nodes, left, sender);
-        } else if count == 1 {
+        } else if count <= 1 {
             tree.release_id(first);
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Whatever the host refuses stays in the tree's [`Work`](crate::tree::Work), and so is tried again at the next push.
 
+mod adopt;
 mod ancestors;
 mod arrivals;
 mod create;
@@ -12,6 +13,7 @@ mod reorder;
 mod subsequence;
 mod visibility;
 
+pub(crate) use adopt::exchange_adopted;
 pub(crate) use moves::{HostMove, MoveLog};
 
 use crate::collections::Scratch;

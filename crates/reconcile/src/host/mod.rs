@@ -21,6 +21,6 @@ pub use map::NodeMap;
 pub use node::{NodeId, PushId};
 pub(crate) use report::{News, Receiver};
 pub use report::{ReportQueue, Sink};
-pub use traits::{Cause, ChildOrder, Get, Host, Listen, Set};
+pub use traits::{Adopt, Cause, ChildOrder, Get, Host, Listen, Set};
 pub use tree::NodeTree;
 pub use value::IntoValue;

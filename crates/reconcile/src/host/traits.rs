@@ -156,6 +156,26 @@ pub trait Listen<E: Event>: Host {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult;
 }
 
+/// A host with objects of its own that a view can take as nodes. `N` is what the host calls one: a handle, say.
+#[diagnostic::on_unimplemented(
+    message = "the host `{Self}` does not name its own objects by `{N}`",
+    label = "that host cannot adopt by this",
+    note = "use the host's own type of handle, or implement `Adopt` of this type for it",
+    note = "if the host is a type parameter, give it that bound"
+)]
+pub trait Adopt<N: Data>: Host {
+    /// Makes an object that exists a node, in place of [`Host::create`]. The view never places it.
+    ///
+    /// [`Set::clear`] then returns a property to what it was before the view first wrote it. [`Host::destroy`] does so
+    /// for all of them, stops the node's reports, and leaves the object where it is. That call comes at the start of
+    /// its push, before those for the nodes below, so that another node can adopt the object at once.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such object, or it is a node already.
+    fn adopt(&mut self, node: NodeId, object: &N) -> HostResult;
+}
+
 /// Why a view sent an operation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -76,9 +76,11 @@ impl<K: Data> Host for MockHost<K> {
     fn destroy(&mut self, node: NodeId) -> HostResult {
         let instance = self.known(node)?;
         if let Some(object) = self.tree.objects.get_mut(instance.0) {
-            object.node = None;
+            (object.node, object.watched, object.listened) = Default::default();
         }
-        self.tree.destroy(instance);
+        if !self.tree.give_back(node, instance) {
+            self.tree.destroy(instance);
+        }
         self.tree.nodes.remove(node);
         Ok(())
     }
@@ -104,11 +106,18 @@ impl<K: Data> Host for MockHost<K> {
 #[diagnostic::do_not_recommend]
 impl<K: Data, P: Property> Set<P> for MockHost<K> {
     fn set(&mut self, node: NodeId, key: &P, value: &P::Value) -> HostResult {
-        self.known(node).map(|instance| self.tree.store(instance, key, Some(value.clone())))
+        let instance = self.known(node)?;
+        self.tree.keep_original(node, instance, key);
+        self.tree.store(instance, key, Some(value.clone()));
+        Ok(())
     }
 
     fn clear(&mut self, node: NodeId, key: &P) -> HostResult {
-        self.known(node).map(|instance| self.tree.store(instance, key, None))
+        let instance = self.known(node)?;
+        if !self.tree.restore(node, instance, |written| written.equals(key)) {
+            self.tree.store(instance, key, None);
+        }
+        Ok(())
     }
 }
 

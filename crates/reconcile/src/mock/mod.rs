@@ -14,6 +14,7 @@ mod print;
 mod properties;
 mod structure;
 
+mod adoption;
 #[cfg(feature = "transform")]
 pub mod game;
 mod host;

@@ -21,7 +21,7 @@ impl Instance {
 pub(super) struct Object<K> {
     /// `None` for the root.
     pub(super) kind: Option<K>,
-    /// The view's name for it, if a view made it.
+    /// The view's name for it, if a view made or adopted it.
     pub(super) node: Option<NodeId>,
     pub(super) properties: Vec<Entry>,
     pub(super) watched: Vec<Box<dyn AnyData>>,

@@ -1,6 +1,7 @@
 use mirrorset_ecs::forest::Forest;
 use slotmap::{Key, SlotMap};
 
+use super::adoption::Originals;
 use super::object::{Instance, InstanceKey, Object};
 use crate::host::{Data, NodeId, NodeMap, PushId, ReportQueue, Sink};
 
@@ -29,6 +30,7 @@ pub struct MockTree<K = &'static str> {
     root: Instance,
     /// Kept until the view destroys a node, even if its instance went first.
     pub(super) nodes: NodeMap<Instance>,
+    pub(super) originals: Originals,
     pub(super) reports: ReportQueue,
     pub(super) applied: PushId,
 }
@@ -36,8 +38,9 @@ pub struct MockTree<K = &'static str> {
 impl<K: Data> MockTree<K> {
     /// A tree with only its root.
     pub fn new() -> Self {
-        let (objects, instances, links, nodes, reports, applied) = Default::default();
-        let mut tree = Self { objects, instances, links, root: Instance(InstanceKey::null()), nodes, reports, applied };
+        let (objects, instances, links, nodes, originals, reports, applied) = Default::default();
+        let root = Instance(InstanceKey::null());
+        let mut tree = Self { objects, instances, links, root, nodes, originals, reports, applied };
         tree.root = tree.add(None, None);
         tree
     }
@@ -92,7 +95,7 @@ impl<K: Data> MockTree<K> {
         self.nodes.get(node).copied().filter(|&instance| self.contains(instance))
     }
 
-    /// The view's name for an instance, if a view made it.
+    /// The view's name for an instance, if a view made or adopted it.
     pub fn node(&self, instance: Instance) -> Option<NodeId> {
         self.objects.get(instance.0)?.node
     }

@@ -149,6 +149,8 @@ pub(crate) struct Plan {
     /// Its instances stand in the root of a host without order. Nothing ever asks for their siblings, so they are
     /// in no site.
     pub(crate) is_unlinked: bool,
+    /// Its roots are the host's own objects. The host decides where those stand, so the plan is unlinked too.
+    pub(crate) adopts: bool,
 }
 
 impl Default for Plan {
@@ -172,6 +174,7 @@ impl Plan {
             is_recursive: false,
             shows_others: false,
             is_unlinked: false,
+            adopts: false,
         }
     }
 

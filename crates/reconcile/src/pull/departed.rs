@@ -41,7 +41,7 @@ impl Departed {
             let record = &tree[retired.top.instance];
             let entity = record.entity?;
             let timeline = (!record.is(Flag::Orphaned)).then(|| world.timeline_of(entity));
-            Some(Departure { first: retired.node, count: retired.count, entity, destroyed_in: push, timeline })
+            Some(Departure { first: retired.node, count: retired.count.max(1), entity, destroyed_in: push, timeline })
         }));
     }
 

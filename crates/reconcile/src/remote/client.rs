@@ -6,8 +6,8 @@ use super::link::{Link, RemoteError};
 use super::outbox::Outbox;
 use super::site::Site;
 use crate::host::{
-    Cause, ChildOrder, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen, NodeId, Property, PushId,
-    Set, Sink,
+    Adopt, Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen, NodeId,
+    Property, PushId, Set, Sink,
 };
 
 /// One push being applied, and one ready to follow it.
@@ -126,7 +126,9 @@ impl<H: Host> Host for Remote<H> {
 
     fn create(&mut self, node: NodeId, kind: &H::Kind, parent: Option<NodeId>) -> HostResult {
         let kind = kind.clone();
-        self.accept(move |site| site.create(node, &kind, parent))
+        self.accept(move |site| {
+            site.add(node, parent, &format_args!("create {kind:?}"), |host| host.create(node, &kind, parent));
+        })
     }
 
     fn place(&mut self, node: NodeId, parent: Option<NodeId>, before: Option<NodeId>) -> HostResult {
@@ -214,6 +216,14 @@ impl<E: Event, H: Listen<E>> Listen<E> for Remote<H> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         let key = key.clone();
         self.accept(move |site| site.with_key(node, "listen", &key, |host| host.listen(node, &key)))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<N: Data, H: Adopt<N>> Adopt<N> for Remote<H> {
+    fn adopt(&mut self, node: NodeId, object: &N) -> HostResult {
+        let object = object.clone();
+        self.accept(move |site| site.add(node, None, &"adopt", |host| host.adopt(node, &object)))
     }
 }
 

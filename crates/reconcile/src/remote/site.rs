@@ -43,15 +43,22 @@ impl<H: Host> Site<H> {
         self.reports.sink(self.push)
     }
 
-    pub(super) fn create(&mut self, node: NodeId, kind: &H::Kind, parent: Option<NodeId>) {
+    /// Makes the call that creates or adopts a node.
+    pub(super) fn add(
+        &mut self,
+        node: NodeId,
+        parent: Option<NodeId>,
+        operation: &dyn fmt::Display,
+        call: impl FnOnce(&mut H) -> HostResult,
+    ) {
         let outcome = if self.at(node.index()).is_some() {
             Err(HostError::new("the node that had its index before could not be destroyed"))
         } else {
-            self.check_parent(parent).and_then(|()| self.host.create(node, kind, parent))
+            self.check_parent(parent).and_then(|()| call(&mut self.host))
         };
         match outcome {
             Ok(()) => self.set(node, Some(Standing::Sound)),
-            Err(error) => self.fail(Some(node), &format_args!("create {kind:?}"), error),
+            Err(error) => self.fail(Some(node), operation, error),
         }
     }
 

@@ -2,8 +2,8 @@ use std::collections::{HashSet, VecDeque};
 use std::fmt;
 
 use crate::host::{
-    AnyData, Cause, ChildOrder, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen, NodeId,
-    Property, PushId, ReportQueue, Set, Sink,
+    Adopt, AnyData, Cause, ChildOrder, Data, Description, Event, Get, Host, HostError, HostResult, Inspect, Listen,
+    NodeId, Property, PushId, ReportQueue, Set, Sink,
 };
 use crate::mock::{MockTree, Mocked};
 
@@ -216,6 +216,14 @@ impl<H: Listen<E>, E: Event> Listen<E> for Faulty<H> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         self.admit()?;
         self.inner.listen(node, key)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<H: Adopt<N>, N: Data> Adopt<N> for Faulty<H> {
+    fn adopt(&mut self, node: NodeId, object: &N) -> HostResult {
+        self.admit()?;
+        self.inner.adopt(node, object)
     }
 }
 

@@ -56,6 +56,9 @@ pub fn assert_oracle<H: Inspect + Default>(view: &mut View<H>, world: &mut World
 /// focus keeps, the places of nodes that the host moved, and entities left unmounted by policy are
 /// exempt. It costs the whole tree.
 ///
+/// If the rules [adopt](crate::Template::adopt) objects, `fresh` must have those too, by the same names. Their places
+/// are exempt.
+///
 /// # Errors
 ///
 /// The first difference, or the fault that kept either view from settling.
@@ -94,7 +97,9 @@ pub(super) fn compare_with_fresh<H: Inspect>(
             return Err(Mismatch(format!("{} {problem}", here.name(identity))));
         }
     }
-    let moved: HashSet<&Identity> = view.reparented().filter_map(|node| kept.identities.get(&node)).collect();
+    let adopted = kept.nodes.values().filter(|&&(_, at)| view.engine.tree.is_adopted(at)).map(|&(node, _)| node);
+    let moved: HashSet<&Identity> =
+        view.reparented().chain(adopted).filter_map(|node| kept.identities.get(&node)).collect();
     for identity in std::iter::once(None).chain(kept.nodes.keys().map(Some)) {
         let drafts = identity.into_iter().flat_map(|identity| view.engine.bindings.drafts(kept.nodes[identity].1));
         let drafts: Vec<String> = drafts.map(exact).collect();

@@ -22,6 +22,8 @@ pub enum OperationKind {
     Watch,
     /// An event began to be listened for.
     Listen,
+    /// One of the host's own objects became a node.
+    Adopt,
 }
 
 /// One recorded call. It prints as one line, which names nodes by their paths.

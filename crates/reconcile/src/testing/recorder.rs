@@ -4,8 +4,8 @@ use super::outline::Outline;
 use super::{Operation, OperationKind, Patch};
 use crate::api::View;
 use crate::host::{
-    AnyData, Cause, ChildOrder, Description, Event, Get, Host, HostResult, Inspect, Listen, NodeId, Property, PushId,
-    Set, Sink,
+    Adopt, AnyData, Cause, ChildOrder, Data, Description, Event, Get, Host, HostResult, Inspect, Listen, NodeId,
+    Property, PushId, Set, Sink,
 };
 use crate::mock::{MockTree, Mocked, kind_step};
 use crate::text::{kind_label, stable};
@@ -71,6 +71,16 @@ impl<H: Host> Recorder<H> {
         result
     }
 
+    fn record_new(&mut self, kind: OperationKind, node: NodeId, detail: String, result: HostResult) -> HostResult {
+        let result = self.record(kind, node, detail, None, result);
+        // The next node takes this one's index.
+        if let Some((refused, _)) = self.open.last_mut().filter(|_| result.is_err()) {
+            self.outline.forget_paths();
+            refused.path = self.outline.path(node);
+        }
+        result
+    }
+
     fn write_paths(&mut self) {
         let destroys = |operation: &Operation| operation.kind == OperationKind::Destroy && !operation.failed;
         self.outline.forget_paths();
@@ -111,13 +121,7 @@ impl<H: Host> Host for Recorder<H> {
     fn create(&mut self, node: NodeId, kind: &H::Kind, parent: Option<NodeId>) -> HostResult {
         let result = self.inner.create(node, kind, parent);
         self.outline.create(node, kind_step(kind), parent);
-        let result = self.record(OperationKind::Create, node, kind_label(kind), None, result);
-        // The next node takes this one's index.
-        if let Some((refused, _)) = self.open.last_mut().filter(|_| result.is_err()) {
-            self.outline.forget_paths();
-            refused.path = self.outline.path(node);
-        }
-        result
+        self.record_new(OperationKind::Create, node, kind_label(kind), result)
     }
 
     fn place(&mut self, node: NodeId, parent: Option<NodeId>, before: Option<NodeId>) -> HostResult {
@@ -200,6 +204,15 @@ impl<H: Listen<E>, E: Event> Listen<E> for Recorder<H> {
     fn listen(&mut self, node: NodeId, key: &E) -> HostResult {
         let result = self.inner.listen(node, key);
         self.record(OperationKind::Listen, node, stable(key), None, result)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<H: Adopt<N>, N: Data> Adopt<N> for Recorder<H> {
+    fn adopt(&mut self, node: NodeId, object: &N) -> HostResult {
+        let result = self.inner.adopt(node, object);
+        self.outline.create(node, kind_step(object), None);
+        self.record_new(OperationKind::Adopt, node, kind_label(object), result)
     }
 }
 

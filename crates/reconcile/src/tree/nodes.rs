@@ -21,7 +21,7 @@ pub(super) struct PartState {
 pub(crate) struct Retired {
     pub(crate) top: Position,
     pub(crate) node: NodeId,
-    /// One, or all the instance's.
+    /// One, or all the instance's. None if it is an adopted node that the host has back, so that only its id is left.
     pub(crate) count: u32,
     /// The node that the host has the top one under.
     pub(crate) host_parent: Option<NodeId>,
@@ -59,6 +59,11 @@ impl Tree {
     #[inline]
     pub(crate) fn is_displaced(&self, at: Position) -> bool {
         !self.displaced.is_empty() && self.node(at).is_some_and(|node| self.displaced.contains(&node))
+    }
+
+    #[inline]
+    pub(crate) fn is_adopted(&self, at: Position) -> bool {
+        at.part == Part::ROOT && self.plan(at.instance).adopts
     }
 
     #[inline]
@@ -178,7 +183,7 @@ impl Tree {
     /// Has a node placed again, if there is one. That takes it back from wherever the host has moved it.
     #[inline]
     pub(crate) fn unplace(&mut self, at: Position) {
-        let Some(node) = self.node(at) else { return };
+        let Some(node) = self.node(at).filter(|_| !self.is_adopted(at)) else { return };
         if at.part == Part::ROOT {
             self[at.instance].placement = Placement::Pending;
             self.unlist(Order::Actual, at.instance);

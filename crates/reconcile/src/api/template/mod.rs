@@ -15,7 +15,7 @@ use mirrorset_live::List;
 
 use crate::bind::{BindingRecipe, listener};
 use crate::graph::Input;
-use crate::host::{AnyData, Event, Host, Listen};
+use crate::host::{Adopt, AnyData, Data, Event, Host, Listen};
 use crate::pull::{Context, Handler, Hook};
 use crate::select::{self, ShapeRecipe, SlotKey, StartList};
 
@@ -25,6 +25,7 @@ type WithBody<H> = fn(&Template<H>, &Weak<Template<H>>) -> Option<Template<H>>;
 pub(crate) enum Kind<H: Host> {
     Fixed(H::Kind),
     Bound(Rc<ShapeRecipe<H::Kind>>),
+    Adopted(Rc<ShapeRecipe<H::Kind>>),
     /// That of a recursive template, whose body this one stands for.
     Itself(Weak<Template<H>>, WithBody<H>),
 }
@@ -113,6 +114,19 @@ impl<H: Host> Template<H> {
         Self::of(Kind::Bound(Rc::new(select::kind::<_, I>(kind_of))))
     }
 
+    /// One of the host's own objects, such as a level's door, which an [`Input`] names. It has bindings, handlers and
+    /// children like any node, but stays where the host has it. When the node goes, the object stays, and gets back
+    /// the values that it had.
+    ///
+    /// It must be the root of a rule that is not nested, sorted or inside a container. Another name replaces the node,
+    /// and its children move across. While the input is missing, neither it nor they are shown.
+    pub fn adopt<I: Input, N: Data>(object_of: impl Fn(I::Value<'_>) -> N + 'static) -> Self
+    where
+        H: Adopt<N>,
+    {
+        Self::of(Kind::Adopted(Rc::new(select::adoption::<H, I, N>(object_of))))
+    }
+
     /// Names this node for a [`NodeRef`](crate::NodeRef).
     pub fn label(self, label: &'static str) -> Self {
         Self { label: Some(label), ..self }
@@ -129,6 +143,10 @@ impl<H: Host> Template<H> {
         };
         self.handlers.push(Rc::new(Handler { key: event.boxed(), run: Box::new(run) }));
         self.with_binding(listener(event))
+    }
+
+    pub(crate) fn is_adopted(&self) -> bool {
+        matches!(*self.kind, Kind::Adopted(_))
     }
 
     fn of(kind: Kind<H>) -> Self {

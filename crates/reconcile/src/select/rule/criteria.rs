@@ -52,6 +52,11 @@ impl Criteria {
         leading.ok_or(Rejection::NoKey)
     }
 
+    /// Whether it puts its nodes anywhere but last in the host's root.
+    pub(crate) fn gives_a_place(&self) -> bool {
+        self.container.is_some() || self.nesting.is_some() || self.is_sorted()
+    }
+
     pub(crate) fn is_sorted(&self) -> bool {
         self.order.is_some()
     }

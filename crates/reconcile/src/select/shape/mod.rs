@@ -1,13 +1,16 @@
 //! Structure inside a template that depends on data: branches, lists, kinds and portals.
 
+mod adoption;
 mod branch;
 mod each;
 mod kind;
 mod list;
 mod set;
 
+use std::any::Any;
 use std::rc::Rc;
 
+pub(crate) use adoption::adoption;
 pub(crate) use branch::{branch, kept_branch, portal};
 pub(crate) use each::{ListLayout, RowLayout, StartList, each};
 pub(crate) use kind::{Kinds, kind};
@@ -18,6 +21,7 @@ pub(crate) use set::{ListFinder, Shapes};
 
 use crate::collections::{Row, RowSet};
 use crate::graph::{Dependencies, DependentId, Graph, Input, Scope};
+use crate::host::{HostResult, NodeId};
 use crate::outcome::{Log, Problem};
 use crate::plan::{Part, PlanId, Role, SiteRef};
 use crate::tree::{InstanceId, Nodes, SiteId, Tree};
@@ -47,6 +51,11 @@ pub(crate) trait Shape<K> {
 
     /// These entities were despawned, and a restore may give their ids to others.
     fn note_strangers(&mut self, _tree: &mut Tree, _entities: &mut dyn Iterator<Item = Entity>) {}
+
+    /// Has the view's host adopt a row's object, if this shape names one.
+    fn adopt(&self, _row: Row, _host: &mut dyn Any, _node: NodeId) -> Option<HostResult> {
+        None
+    }
 
     /// Its live lists, if it is made of those.
     fn list(&self) -> Option<(&Lists, &ListLayout)> {

@@ -1,11 +1,14 @@
 //! All a view's shapes.
 
+use std::any::Any;
+
 use mirrorset_ecs::Entity;
 use mirrorset_live::{Lists, Rows};
 
 use super::{Kinds, ListLayout, Shape, Shaping, Subject};
 use crate::collections::{RowSet, Scratch};
 use crate::graph::DependentId;
+use crate::host::{HostResult, NodeId};
 use crate::outcome::Problem;
 use crate::plan::{Part, PlanId, RuleId};
 use crate::select::Frame;
@@ -135,6 +138,12 @@ impl<K> Shapes<K> {
                 self.kinds.bound_mut(plan, entry.part).trim(rows);
             }
         }
+    }
+
+    /// Has the host adopt the object that an instance's input names.
+    pub(crate) fn adopt(&self, instance: InstanceId, host: &mut dyn Any, node: NodeId) -> HostResult {
+        let mut entries = self.entries.iter().filter(|entry| entry.plan == instance.plan);
+        entries.find_map(|entry| entry.shape.adopt(instance.row, host, node)).expect("a root with a kind has an object")
     }
 
     /// Every site of live lists.
