@@ -42,7 +42,7 @@ pages! {
 #[test]
 fn every_page_is_compiled_and_listed_in_the_readme() {
     // Each of these runs in its host's own crate, which this package does not build.
-    let hosts = ["docs/dom.md", "docs/rapier.md", "docs/roblox.md", "docs/serve.md"];
+    let hosts = ["docs/bevy.md", "docs/dom.md", "docs/rapier.md", "docs/roblox.md", "docs/serve.md"];
     let readme = include_str!("../../README.md");
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs")).unwrap() {
         let page = format!("docs/{}", entry.unwrap().file_name().display());
