@@ -41,8 +41,9 @@ pages! {
 
 #[test]
 fn every_page_is_compiled_and_listed_in_the_readme() {
-    // Each of these runs in its host's own crate, which this package does not build.
-    let hosts = ["docs/bevy.md", "docs/dom.md", "docs/rapier.md", "docs/roblox.md", "docs/serve.md"];
+    // Each of these runs in its own crate, which this package does not build.
+    let hosts =
+        ["docs/bevy.md", "docs/dom.md", "docs/inspector.md", "docs/rapier.md", "docs/roblox.md", "docs/serve.md"];
     let readme = include_str!("../../README.md");
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs")).unwrap() {
         let page = format!("docs/{}", entry.unwrap().file_name().display());

@@ -65,6 +65,7 @@ fn component(world: &World, registry: &Registry, entity: Entity, source: Source)
         return Field { name: source.type_name().to_owned(), value: None, registered: false };
     };
     let printed = registration.capability::<Printer>().and_then(|Printer(print)| print(world, entity));
+    let printed = printed.map(|value| format!("{value:?}"));
     let saved = || Some(Entry::of(registration)?.encode(world, entity, &|target| target).ok()??.to_string());
     Field { name: registration.name().to_owned(), value: printed.or_else(saved), registered: true }
 }

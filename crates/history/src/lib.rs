@@ -8,6 +8,7 @@
 //! | save, load, and make prefabs | [`SavedWorld`], [`duplicate`] | what is saved |
 //! | keep a replica up to date | [`DeltaReader`], [`Replica`] | what changed |
 //! | print an entity | [`inspect`] | its components |
+//! | read and write one value as text | [`TextForm`] | that value |
 //!
 //! Each reaches readers and views as ordinary changes. Each learns about types from one
 //! [`Registry`](mirrorset_ecs::Registry), through [`RegisterHistory`].
@@ -50,6 +51,7 @@ mod delta;
 mod inspect;
 mod saved;
 mod snapshot;
+mod text_form;
 mod undo;
 
 pub use checkpoints::{Checkpoint, Checkpoints};
@@ -59,4 +61,5 @@ pub use inspect::{Field, Inspection, inspect};
 pub use register::{Kept, LeftOut, RegisterHistory, Saved};
 pub use saved::{LoadedWorld, SavedWorld, duplicate};
 pub use snapshot::Snapshot;
+pub use text_form::TextForm;
 pub use undo::Undo;

@@ -32,14 +32,15 @@ impl Former {
 pub(crate) struct Recorder {
     world: WorldId,
     pub(crate) schema: Schema,
-    audit: Audit,
+    /// `None` if types that the schema lacks count as left out.
+    pub(crate) audit: Option<Audit>,
     watchers: Vec<Box<dyn Watcher>>,
 }
 
 impl Recorder {
     pub(crate) fn new(world: &mut World, registry: &Registry) -> Self {
         let schema = Schema::new(registry);
-        let mut recorder = Self { world: world.id(), schema, audit: Audit::default(), watchers: Vec::new() };
+        let mut recorder = Self { world: world.id(), schema, audit: Some(Audit::default()), watchers: Vec::new() };
         recorder.restart(world);
         recorder
     }
@@ -55,7 +56,7 @@ impl Recorder {
         if world.id() != self.world {
             return Err(WorldError::WrongWorld.into());
         }
-        self.audit.check(world, &self.schema)
+        self.audit.as_mut().map_or(Ok(()), |audit| audit.check(world, &self.schema))
     }
 
     pub(crate) fn take(&mut self, world: &World, writes: Writes) -> Former {

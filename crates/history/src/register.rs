@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use mirrorset_ecs::{Component, Registration, Registry, RegistryError, Relation, Source};
+use mirrorset_ecs::{Component, Registration, Registry, RegistryError, Relation, Source, SourceKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -139,7 +139,7 @@ impl<'r, T: Component + Clone> Kept<'r, T> {
     where
         T: Debug,
     {
-        self.registration.attach(printer::<T>());
+        self.registration.attach(printer::<T>(self.values.source.kind()));
         self
     }
 
@@ -200,12 +200,15 @@ pub struct LeftOut<'r, T> {
 impl<T: Component + Debug> LeftOut<'_, T> {
     /// Makes [`inspect`](crate::inspect) print it with `Debug`.
     pub fn printed(self) {
-        self.registration.attach(printer::<T>());
+        self.registration.attach(printer::<T>(SourceKind::Component));
     }
 }
 
-fn printer<T: Component + Debug>() -> Printer {
-    Printer(|world, entity| Some(format!("{:?}", world.get::<T>(entity)?)))
+fn printer<T: Component + Debug>(kind: SourceKind) -> Printer {
+    match kind {
+        SourceKind::Resource => Printer(|world, _| Some(world.resource::<T>()? as &dyn Debug)),
+        _ => Printer(|world, entity| Some(world.get::<T>(entity)? as &dyn Debug)),
+    }
 }
 
 impl<T> Debug for Kept<'_, T> {

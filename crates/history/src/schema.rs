@@ -1,5 +1,6 @@
 //! What a registry says about each type, in the form that history works from.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use mirrorset_ecs::rewind::Restored;
@@ -28,8 +29,9 @@ pub(crate) enum Saving {
     With(Arc<dyn Codec>),
 }
 
-/// The capability that prints an entity's value.
-pub(crate) struct Printer(pub(crate) fn(&World, Entity) -> Option<String>);
+/// The capability that prints an owner's value.
+#[derive(Clone, Copy)]
+pub(crate) struct Printer(pub(crate) fn(&World, Entity) -> Option<&dyn Debug>);
 
 #[derive(Clone)]
 pub(crate) struct Entry {

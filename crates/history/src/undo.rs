@@ -93,6 +93,14 @@ impl Undo {
         Self { limit: steps, ..self }
     }
 
+    /// Treats each type that the registry lacks as left out, where it would be an error. That suits a tool which edits a
+    /// world that is not its own.
+    #[must_use]
+    pub fn leaving_out_unregistered(mut self) -> Self {
+        self.recorder.audit = None;
+        self
+    }
+
     /// Leaves out of the steps to come each entity that has only left-out components, and no link in a kept
     /// relation: a tooltip, say, or a particle. Undo and redo neither despawn it nor bring it back.
     ///

@@ -1,4 +1,6 @@
-//! Names for messages.
+//! Names and values for messages.
+
+use std::fmt::{self, Write};
 
 /// A type's name without its module paths.
 pub fn short_type_name(full: &str) -> String {
@@ -14,4 +16,24 @@ pub fn short_type_name(full: &str) -> String {
         }
     }
     short
+}
+
+/// At most `limit` bytes of a text, and an ellipsis if there was more. Formatting stops there.
+pub fn abridged(text: fmt::Arguments<'_>, limit: usize) -> String {
+    struct Bounded(String, usize);
+
+    impl Write for Bounded {
+        fn write_str(&mut self, more: &str) -> fmt::Result {
+            let Self(text, limit) = self;
+            let fits = &more[..more.floor_char_boundary(*limit - text.len())];
+            text.push_str(fits);
+            if fits.len() == more.len() { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+
+    let mut bounded = Bounded(String::new(), limit);
+    if bounded.write_fmt(text).is_err() {
+        bounded.0.push('…');
+    }
+    bounded.0
 }

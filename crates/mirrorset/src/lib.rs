@@ -27,6 +27,7 @@
 //! | `schedule` | `schedule`: ordered, parallel systems, events, states and an extract step; `frames`: views in a schedule and, with `history`, rollback |
 //! | `host-dom`, `host-rapier`, `host-roblox` | `host_dom`, `host_rapier`, `host_roblox`: the hosts |
 //! | `serve` | `serve`: a native program's views in a browser; it turns `host-dom` on |
+//! | `inspector` | `inspector`: a running program's debugger; it turns `history`, `schedule` and `serve` on |
 //! | `serde` | serde support for entities, transforms and states; `history` turns it on |
 
 #![forbid(unsafe_code)]
@@ -70,6 +71,8 @@ module!(host_rapier = mirrorset_host_rapier);
 module!(host_roblox = mirrorset_host_roblox);
 #[cfg(feature = "serve")]
 module!(serve = mirrorset_serve);
+#[cfg(feature = "inspector")]
+module!(inspector = mirrorset_inspector);
 
 #[cfg(feature = "schedule")]
 pub mod frames;

@@ -17,6 +17,7 @@ mod plan;
 mod tree;
 
 mod graph;
+mod trace;
 
 mod select;
 mod sender;
@@ -34,7 +35,10 @@ pub mod mock;
 pub mod remote;
 pub mod testing;
 
-pub use api::{Appearance, Explanation, PropertyOrigin, Reason, Rule, RuleHandle, Template, View};
+pub use api::{
+    Appearance, BindingStats, Explanation, NodeOrigin, PropertyOrigin, Reason, Rule, RuleHandle, Template, Trace,
+    TracedCall, View,
+};
 #[cfg(feature = "transform")]
 pub use bind::TransformPart;
 pub use bind::{Conflict, IntoVerdict, NodeRef, Verdict};

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::graph::{Causes, DependentId, new_causes};
 use crate::host::{Host, HostError, HostResult, PushId};
 use crate::outcome::{Log, Problem};
+use crate::trace::Tracer;
 use crate::tree::{Position, Tree};
 
 /// What a call is, for a fault or a cause to say.
@@ -32,6 +33,9 @@ pub(crate) struct Sender<H> {
     /// Kept only if the host or the program wants them.
     pub(crate) causes: Option<Box<dyn Causes>>,
     host_wants_causes: bool,
+    pub(crate) program_wants_causes: bool,
+    /// There is one only while causes are kept.
+    pub(crate) tracer: Option<Box<dyn Tracer>>,
     /// The last push that was begun.
     pub(crate) push: PushId,
     is_open: bool,
@@ -48,6 +52,8 @@ impl<H: Host> Sender<H> {
             host,
             log: Log::default(),
             host_wants_causes: causes.is_some(),
+            program_wants_causes: false,
+            tracer: None,
             causes,
             push: PushId::default(),
             is_open: false,
@@ -59,7 +65,7 @@ impl<H: Host> Sender<H> {
     /// Makes one call, and says whether it worked.
     #[inline(always)]
     pub(crate) fn send(&mut self, tree: &Tree, call: Call<'_>, make: impl FnOnce(&mut H) -> HostResult) -> bool {
-        if !self.is_ready && !self.prepare(tree, call.at, call.binding.map(|(id, _)| id)) {
+        if !self.is_ready && !self.prepare(tree, call.name, call.at, call.binding.map(|(id, _)| id)) {
             return false;
         }
         self.log.activity.operations += 1;
@@ -69,6 +75,26 @@ impl<H: Host> Sender<H> {
             Err(panic) => self.hold(panic),
         }
         false
+    }
+
+    /// Tells a trace what the next call writes.
+    #[inline(always)]
+    pub(crate) fn note_value<V: Clone + Debug>(&mut self, value: &V) {
+        if !self.is_ready
+            && let Some(tracer) = &mut self.tracer
+            && tracer.has_room()
+        {
+            std::hint::cold_path();
+            // A copy, so that the usual path can keep the value in registers.
+            let copy = value.clone();
+            tracer.note_value(&copy);
+        }
+    }
+
+    /// Starts or stops keeping causes, after a change to who wants them.
+    pub(crate) fn review_causes(&mut self) {
+        let is_wanted = self.host_wants_causes || self.program_wants_causes || self.tracer.is_some();
+        self.causes = is_wanted.then(|| self.causes.take().unwrap_or_else(new_causes));
     }
 
     /// Makes calls until one fails, where no causes are kept. `make` counts those that work. If not all do,
@@ -122,12 +148,15 @@ impl<H: Host> Sender<H> {
 
     /// Says whether the call can be made.
     #[inline(never)]
-    fn prepare(&mut self, tree: &Tree, at: Position, binding: Option<DependentId>) -> bool {
+    fn prepare(&mut self, tree: &Tree, name: &'static str, at: Position, binding: Option<DependentId>) -> bool {
         self.open();
         if let (Some(causes), None) = (&mut self.causes, &self.panic) {
             let cause = causes.explain(tree, at, binding, self.push);
             if self.host_wants_causes {
                 self.contain(|host| host.explain(&cause));
+            }
+            if let Some(tracer) = &mut self.tracer {
+                tracer.note_call(name, &tree.plan(at.instance).part(at.part).description, binding, cause);
             }
         }
         self.panic.is_none()

@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Write};
 
-pub(crate) use mirrorset_live::text::short_type_name;
+pub(crate) use mirrorset_live::text::{abridged, short_type_name};
 
 /// Escapes whatever could start a new line, or hide part of this one.
 pub(crate) fn one_line(text: &str) -> String {

@@ -64,7 +64,7 @@ pub use param::{
 };
 #[doc(hidden)]
 pub use param::{ParamBundle, ParamItem};
-pub use report::{Failure, SystemError, SystemStats};
+pub use report::{Failure, SystemError, SystemStats, SystemStatus};
 pub use rewind::{NotRewound, Rewound};
 pub use run::{Executor, SystemRun};
 pub use schedule::{Schedule, ScheduleHandle};

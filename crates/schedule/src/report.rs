@@ -7,6 +7,7 @@ use mirrorset_ecs::{CommandError, WorldError};
 use mirrorset_live::LiveError;
 
 use crate::panic::catch;
+use crate::stage::Stage;
 
 /// Why one run of a system failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -113,6 +114,22 @@ impl SystemStats {
         self.total += self.latest;
         outcome
     }
+}
+
+/// How one system or set stands, from [`Schedule::systems`](crate::Schedule::systems).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SystemStatus<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its stage, or its set's.
+    pub stage: Stage,
+    /// False while it is [paused](crate::Schedule::set_enabled).
+    pub is_enabled: bool,
+    /// Its counts and timings.
+    pub stats: SystemStats,
+    /// Its failures since they were last taken.
+    pub failure: Option<&'a Failure>,
 }
 
 /// The name and history of one system.

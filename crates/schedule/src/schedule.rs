@@ -7,7 +7,7 @@ use crossbeam_queue::SegQueue;
 use mirrorset_ecs::{World, WorldId};
 
 use crate::error::ScheduleError;
-use crate::report::{Failure, SystemError, SystemStats};
+use crate::report::{Failure, SystemError, SystemStats, SystemStatus};
 use crate::run::{Entry, Executor, Plan, Runner, StateMachine, SystemRun, Wrapper};
 use crate::stage::Stage;
 use crate::state::StateValue;
@@ -225,6 +225,22 @@ impl Schedule {
     pub fn order(&mut self) -> Result<impl Iterator<Item = &str>, ScheduleError> {
         self.plan = Some(self.take_plan()?);
         Ok(self.entries.iter().map(Entry::name))
+    }
+
+    /// How each system stands, in the same order.
+    ///
+    /// # Errors
+    ///
+    /// As [`Schedule::order`].
+    pub fn systems(&mut self) -> Result<impl Iterator<Item = SystemStatus<'_>>, ScheduleError> {
+        self.plan = Some(self.take_plan()?);
+        Ok(self.entries.iter().map(|entry| SystemStatus {
+            name: entry.name(),
+            stage: entry.stage,
+            is_enabled: !entry.gate.paused,
+            stats: entry.record.stats,
+            failure: entry.record.failure.as_ref(),
+        }))
     }
 
     /// Runs one frame, `delta` after the last. A system that fails or panics does not stop the

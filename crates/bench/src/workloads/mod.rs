@@ -46,6 +46,8 @@ pub fn all() -> Vec<Workload> {
         rollback::workloads,
         #[cfg(feature = "pipeline")]
         pipeline::workloads,
+        #[cfg(feature = "inspector")]
+        sync::inspected::workloads,
     ];
     families.iter().flat_map(|family| family()).collect()
 }

@@ -22,9 +22,9 @@ pub(crate) type Move = (Entity, Option<Place>);
 pub(crate) struct Links {
     pub(crate) source: Source,
     pub(crate) hierarchy: fn(&World) -> Hierarchy<'_>,
-    set_parent: fn(&mut World, Entity, Entity) -> Result<(), WorldError>,
+    pub(crate) set_parent: fn(&mut World, Entity, Entity) -> Result<(), WorldError>,
     insert_before: fn(&mut World, Entity, Entity) -> Result<(), WorldError>,
-    remove_parent: fn(&mut World, Entity) -> Option<Entity>,
+    pub(crate) remove_parent: fn(&mut World, Entity) -> Option<Entity>,
 }
 
 impl Links {

@@ -8,7 +8,7 @@ use mirrorset_live::{Absence, Rows};
 
 use super::View;
 use crate::collections::{Row, RowSet};
-use crate::graph::{Filter, Scope, new_causes, sources_of};
+use crate::graph::{Filter, Scope, sources_of};
 use crate::host::{Host, NodeId, PushId};
 use crate::outcome::ViewError;
 use crate::plan::{PlanId, Role};
@@ -68,6 +68,20 @@ pub enum Reason {
     Pending,
 }
 
+/// Where one node comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeOrigin {
+    /// The node, by its kind.
+    pub kind: Arc<str>,
+    /// The name of its rule.
+    pub rule: Arc<str>,
+    /// The entity that it belongs to.
+    pub entity: Option<Entity>,
+    /// The node that the view put it under, or `None` for the host's root.
+    pub parent: Option<NodeId>,
+}
+
 /// What made one property what it is.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -121,7 +135,36 @@ impl<H: Host> View<H> {
     /// From now on, remembers for each property the change that last made the view send it, for [`View::explain`]. That
     /// makes each call to the host several times slower, and takes memory for each property.
     pub fn record_causes(&mut self) {
-        self.sender.causes.get_or_insert_with(new_causes);
+        self.sender.program_wants_causes = true;
+        self.sender.review_causes();
+    }
+
+    /// The nodes that the view has put directly under one of its own, or in the host's root.
+    pub fn child_nodes(&self, parent: Option<NodeId>) -> impl Iterator<Item = NodeId> {
+        let tree = &self.engine.tree;
+        let at = parent.map_or(Some(InstanceId::HOST.root()), |node| tree.locate(node));
+        let linked = at.into_iter().flat_map(move |at| tree.children(at));
+        let unlinked = tree.plans().filter(move |&plan| parent.is_none() && tree[plan].plan.is_unlinked);
+        let unlinked = unlinked.flat_map(move |plan| tree.instances_of(plan)).map(InstanceId::root);
+        linked.chain(unlinked).filter_map(move |at| tree.node(at))
+    }
+
+    /// Where a node comes from, unless it has gone.
+    pub fn origin_of(&self, node: NodeId) -> Option<NodeOrigin> {
+        let tree = &self.engine.tree;
+        let at = tree.locate(node)?;
+        let plan = tree.plan(at.instance);
+        Some(NodeOrigin {
+            kind: plan.part(at.part).description.clone(),
+            rule: plan.rule_name.clone(),
+            entity: tree[at.instance].living_entity(),
+            parent: tree.parent_node(at).and_then(NodeId::as_parent),
+        })
+    }
+
+    /// What each of a node's properties comes from.
+    pub fn properties_of(&self, node: NodeId) -> impl Iterator<Item = PropertyOrigin> {
+        self.engine.tree.locate(node).into_iter().flat_map(move |at| self.origins(at))
     }
 
     fn appearance(&self, plan: PlanId, list: Option<NodeId>, instance: Result<InstanceId, Reason>) -> Appearance {

@@ -5,12 +5,14 @@ mod compile;
 mod containers;
 mod explain;
 mod names;
+mod profile;
 mod rule;
 mod status;
 mod template;
 mod view;
 
-pub use explain::{Appearance, Explanation, PropertyOrigin, Reason};
+pub use explain::{Appearance, Explanation, NodeOrigin, PropertyOrigin, Reason};
+pub use profile::{BindingStats, Trace, TracedCall};
 pub use rule::Rule;
 pub use template::Template;
 pub use view::{RuleHandle, View};

@@ -206,7 +206,10 @@ impl<H: Host> Writer<'_, H> {
         H: Set<P>,
     {
         match value {
-            Some(value) => self.send("set", key, |host, node| host.set(node, key, value)),
+            Some(value) => {
+                self.sender.note_value(value);
+                self.send("set", key, |host, node| host.set(node, key, value))
+            }
             None => self.send("clear", key, |host, node| host.clear(node, key)),
         }
     }

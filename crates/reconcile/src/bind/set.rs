@@ -24,6 +24,9 @@ pub(super) struct Address {
     /// A life besides the live one in which it does not stand still.
     pub(super) also_runs_in: Option<Life>,
     refers_to_nodes: bool,
+    /// Its totals so far.
+    evaluations: u64,
+    operations: u64,
 }
 
 pub(crate) struct Bindings<H: Host> {
@@ -70,7 +73,8 @@ impl<H: Host> Bindings<H> {
                 tree.work.retargeted.get_or_insert_default();
             }
             self.deferral = self.deferral.take().or_else(|| binding.deferral());
-            self.all.push((Address { watcher, plan, part, also_runs_in, refers_to_nodes }, binding));
+            let address = Address { watcher, plan, part, also_runs_in, refers_to_nodes, evaluations: 0, operations: 0 };
+            self.all.push((address, binding));
         }
         self.ranges.resize_with(self.ranges.len().max(plan.index() + 1), Vec::new);
         self.ranges[plan.index()].push(first..self.all.len());
@@ -93,6 +97,18 @@ impl<H: Host> Bindings<H> {
     /// A node's bindings, in the order declared.
     pub(crate) fn recipes(&self, at: Position) -> impl Iterator<Item = (DependentId, &BindingRecipe<H>)> {
         self.all[self.range(at)].iter().map(|(address, _)| (address.watcher, &*self.recipes[&address.watcher]))
+    }
+
+    /// What a binding was made from, unless its rule has been removed.
+    pub(crate) fn recipe(&self, binding: DependentId) -> Option<&BindingRecipe<H>> {
+        self.recipes.get(&binding).map(|recipe| &**recipe)
+    }
+
+    /// Each binding's place, and its evaluations and operations so far.
+    pub(crate) fn totals(&self) -> impl Iterator<Item = (&BindingRecipe<H>, (PlanId, Part), (u64, u64))> {
+        self.all
+            .iter()
+            .map(|(it, _)| (&*self.recipes[&it.watcher], (it.plan, it.part), (it.evaluations, it.operations)))
     }
 
     /// Has the bindings of retired nodes start afresh.
@@ -135,7 +151,10 @@ impl<H: Host> Bindings<H> {
             }
             watcher.due.insert_all(if watcher.all_due { &table.with_nodes } else { &table.fresh });
             self.refused.clear();
+            let before = sender.log.activity;
             binding.update(Pass { world, tree, reached, watcher, sender, address, refused: &mut self.refused });
+            address.evaluations += (sender.log.activity.evaluations - before.evaluations) as u64;
+            address.operations += (sender.log.activity.operations - before.operations) as u64;
             watcher.finish();
             if !self.refused.is_empty() {
                 watcher.due.extend(self.refused.iter().copied());

@@ -19,7 +19,7 @@ pub(crate) struct Entry {
     pub(crate) number: u64,
     pub(crate) placement: Placement,
     /// Its own or its set's. Planning finds it.
-    pub(super) stage: Stage,
+    pub(crate) stage: Stage,
     pub(crate) gate: Gate,
     pub(crate) record: Record,
     pub(super) body: Body,

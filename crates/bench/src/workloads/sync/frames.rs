@@ -87,6 +87,10 @@ pub fn frames_for(percent: usize) -> usize {
 }
 
 pub fn busy<L: Library>(name: &'static str, moves: usize) -> Contender {
+    busy_among::<L>(name, moves, ENTITIES)
+}
+
+pub fn busy_among<L: Library>(name: &'static str, moves: usize, count: usize) -> Contender {
     let mut rng = seeded();
     let mut frame = move |game: &mut Game<L>| {
         let moved = game.random_ids(&mut rng, moves);
@@ -99,7 +103,7 @@ pub fn busy<L: Library>(name: &'static str, moves: usize) -> Contender {
             })
         })
     };
-    Contender::new(name, Game::mirrored(ENTITIES), move |game| mean(200, || frame(game)), Game::digest)
+    Contender::new(name, Game::mirrored(count), move |game| mean(200, || frame(game)), Game::digest)
 }
 
 pub fn idle<L: Library>(name: &'static str) -> Contender {

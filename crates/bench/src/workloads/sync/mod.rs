@@ -3,6 +3,8 @@
 mod bevy;
 mod floor;
 mod frames;
+#[cfg(feature = "inspector")]
+pub mod inspected;
 mod library;
 mod ours;
 mod select;

@@ -1,0 +1,8 @@
+//! Drives the inspector's page on the mock.
+
+mod edits;
+mod entities;
+mod support;
+mod systems;
+mod timeline;
+mod views;
