@@ -104,10 +104,11 @@ pub enum Problem {
     /// A rule takes its order from a relation, and from a sort key or window too.
     TwoOrders,
     /// This query term or input is read as if it were a component or resource, which no world can have.
+    /// For `&Has<T>`, write `In<Has<T>>`, or use `bind_query::<Has<T>, _>`.
     NotData(String),
     /// A derived value or a live list cannot be followed.
     Live(LiveError),
-    /// State of this type is read or changed where no node has it.
+    /// Local state of this type, or what a live list gives, is read or changed where no node has it.
     NoState(String),
     /// [`Template::subrows`](crate::Template::subrows) is not among the fixed nodes of a live list's row.
     StraySubrows,

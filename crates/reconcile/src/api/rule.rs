@@ -42,6 +42,9 @@ pub struct Rule<H: Host> {
 impl<H: Host> Rule<H> {
     /// A rule for the entities that match the query `F`. Their nodes go under the host's root, in the
     /// order of mounting, and by entity id within one push.
+    ///
+    /// A change to one entity takes constant time. The order of mounting depends on history, so two views of one world
+    /// may differ in it.
     pub fn new<F: ReadOnlyTerm + 'static>(template: Template<H>) -> Self {
         Self::of(&short_type_name(type_name::<F>()), Some(Filter::of::<F>()), template)
     }
@@ -130,6 +133,23 @@ impl<H: Host> Rule<H> {
     /// slot, it goes where it would without this.
     ///
     /// Unless the template has the slot, it gets one after the children of its root.
+    ///
+    /// A change of parent or place costs at most one move.
+    ///
+    /// # Which slot an entity takes
+    ///
+    /// Several rules may show an entity's parent, each with a slot for the relation. The entity takes the first that it
+    /// can use: those of the rules in its own rule's container, and then the others, each in the order added. If it can
+    /// use none, it goes in its rule's container.
+    ///
+    /// - Nested rules with the same query and slot, in different containers, are *panes*. Each shows the whole tree by
+    ///   itself, and takes no slot in another.
+    /// - A container is *closed* while the branch that holds it does not exist. A parent that stands directly in a
+    ///   closed container is passed over, so its children are shown where they can be. A child whose rule is in that
+    ///   same container is hidden with it.
+    /// - A slot in a closed branch hides its members until the branch opens.
+    /// - If two relations together put a node inside itself, through slots or portals, that is reported as
+    ///   [`Problem::RelationCycle`](crate::Problem::RelationCycle). The cycle is hidden until one of them changes.
     pub fn nested<R: Relation>(self) -> Self {
         self.nested_in::<R>("")
     }
@@ -141,6 +161,9 @@ impl<H: Host> Rule<H> {
     }
 
     /// What to do when the host loses one of an entity's nodes. By default, [`Lost::Remount`].
+    ///
+    /// When a subtree is lost, every entity with a node in it follows its rule's policy, portals and nested entities
+    /// included.
     pub fn on_lost(mut self, policy: Lost) -> Self {
         self.loss_policy.on_lost = policy;
         self
@@ -156,6 +179,19 @@ impl<H: Host> Rule<H> {
     /// Lets nodes outlive their entity's match, to fade out. Their bindings stand still, but for those
     /// that read [`Exiting`](crate::Exiting). An entity that matches again, and was not despawned,
     /// keeps its nodes.
+    ///
+    /// - Only properties can read `Exiting`. A branch, a list or a kind cannot, since an exit keeps the nodes that it
+    ///   began with.
+    /// - Handlers still run. Their changes to a despawned entity are dropped.
+    /// - An exiting node keeps its place by its last sort key, or by its entity's place in the relation. A despawned
+    ///   entity has no such place, so nested siblings that come or move there go after its node.
+    /// - A fading page keeps its contents: a nested entity that stops matching in the same push stays in its slot until
+    ///   the page goes, even if its own rule has no exit. Such entities count as exiting, and keep the order that they
+    ///   had. One that still matches moves out at once.
+    /// - An exit ends early if one of its nodes can no longer be shown, as when it stands in a slot whose branch
+    ///   closes.
+    /// - A reference to a node is cleared when that node is destroyed.
+    /// - A push spends nothing on the exits that are merely under way.
     pub fn exit(mut self, exit: Exit) -> Self {
         self.criteria.exit = exit;
         self.criteria.new_ranks = Some(new_ranks);

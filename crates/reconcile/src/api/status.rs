@@ -94,8 +94,10 @@ impl<H: Host> View<H> {
         was_unmounted
     }
 
-    /// The nodes that the host has moved. Each stays there until the view gives it another parent, or moves it among its
-    /// siblings.
+    /// The nodes that the host has moved. Each stays where it was put until the view gives it another parent, replaces
+    /// it or its parent, changes its order among its siblings, or needs it back to place a node below it.
+    ///
+    /// If the view destroys the node that the host put it under, it is lost with that one.
     pub fn reparented(&self) -> impl Iterator<Item = NodeId> {
         self.engine.tree.displaced.iter().copied()
     }

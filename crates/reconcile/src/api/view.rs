@@ -185,6 +185,8 @@ impl<H: Host> View<H> {
     /// Starts afresh in another host, and returns the old one as it is. The next push builds the same rules into the new
     /// one. This is the way on from a host whose state is in doubt, as after a panic halfway through a call.
     ///
+    /// Drafts and exits do not carry over.
+    ///
     /// # Errors
     ///
     /// If the world is not this view's. The view is then as it was.

@@ -47,6 +47,12 @@ impl<T: IntoVerdict, E> IntoVerdict for Result<T, E> {
 }
 
 /// What a two-way binding does when the world and the host have both changed since they agreed.
+///
+/// Pull before you push. An edit that a push has overwritten is gone, whatever the policy, and so is the loss of a node
+/// that the push has replaced.
+///
+/// If two controls edit one value before a pull, the first edit counts as the world's change by the time that the
+/// second is heard. A host that only rounds what it is sent does not change the world.
 #[non_exhaustive]
 pub enum Conflict<V> {
     /// The world's value goes to the host, so a teleport survives.

@@ -134,6 +134,8 @@ impl<H: Host> Template<H> {
 
     /// Runs `handler` at the next pull for each such event on this node. Several handlers of one
     /// event run in the order declared.
+    ///
+    /// An event whose node or entity has gone by then is dropped, except during an [exit](crate::Rule::exit).
     pub fn on<E: Event>(mut self, event: E, handler: impl Fn(&mut Context<'_>, &E::Payload) + 'static) -> Self
     where
         H: Listen<E>,

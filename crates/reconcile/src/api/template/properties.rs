@@ -84,6 +84,8 @@ impl<H: Host> Template<H> {
 
     /// Properties whose keys come from data. A key that goes is cleared, and of a repeated one the
     /// last counts. No other binding of the node may use the same keys.
+    ///
+    /// A change costs the square of the number of keys on that node.
     pub fn bind_many<I: Input, P: Property>(
         self,
         entries_of: impl Fn(I::Value<'_>) -> Vec<(P, P::Value)> + 'static,

@@ -25,8 +25,10 @@ impl<H: Host> Template<H> {
     /// A child for each item of a list in a component, which reads its item as [`Item<U>`](crate::Item).
     /// A child stays with its key through edits and reorders.
     ///
-    /// A change to the component compares every item, and sends only the differences. For a long list
-    /// whose changes must cost less than that, make the items entities and use [`Template::each`].
+    /// A change to the component compares every item, and sends only the differences, in the fewest moves. For a long
+    /// list whose changes must cost less than that, make the items entities and use [`Template::each`].
+    ///
+    /// A repeated key is reported as [`Problem::DuplicateKey`](crate::Problem::DuplicateKey), and its first item is shown.
     pub fn list<T, U, K>(
         self,
         items: impl Fn(&T) -> &[U] + 'static,
@@ -83,6 +85,8 @@ impl<H: Host> Template<H> {
     /// Where rules and portals that name this container go, in the order in which they were added. It
     /// belongs in a [`Rule::once`](crate::Rule::once). In a branch, it shows them only while the
     /// branch is there.
+    ///
+    /// Portals stand in the order declared, and those of one declaration in the order of mounting.
     pub fn container(self, name: &'static str) -> Self {
         self.with_child(Child::Container { name, stacks: false })
     }

@@ -172,6 +172,10 @@ impl<H: Host> Template<H> {
     /// The host may report parents and children in any order. A child that it does not report keeps
     /// its offset, and is sent its new place. Each entity costs its depth, with shared ancestors
     /// counted once if a [`Propagator`](mirrorset_transform::Propagator) runs before every push.
+    ///
+    /// Reports are written at the end of the pull, from the roots down. A parent may be bound in local space: what the
+    /// host does to it in the same pull is no conflict for its children. Rounding neither echoes to the host nor
+    /// rewrites a child's `Transform`.
     #[cfg(feature = "transform")]
     pub fn sync_world_transform<P: Property<Value: TransformPart>>(self, key: P) -> Self
     where
