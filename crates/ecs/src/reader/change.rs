@@ -36,6 +36,10 @@ impl<T> Copy for Change<'_, T> {}
 /// changed, and costs only those. A reader that stalls loses nothing, and holds memory in
 /// proportion to the number of entities. For old values too, use a [`DiffReader`](crate::DiffReader).
 ///
+/// A column that nobody reads tracks nothing. With readers, a write marks its row once, however many there are. Besides
+/// its changes, a read costs a step for each block of 64 rows that was lent for writing, and copies new changes to the
+/// column's other readers. With nothing written, it takes no lock. Dropping a reader frees its memory.
+///
 /// ```
 /// use mirrorset_ecs::{ChangeKind, World};
 ///

@@ -28,7 +28,7 @@ impl World {
     }
 
     /// Removes an entity, its components and its links, and its descendants in every relation that
-    /// cascades. Costs what is removed, however many component types exist.
+    /// cascades. Costs what is removed and a step for each relation, however many component types exist.
     ///
     /// # Errors
     ///

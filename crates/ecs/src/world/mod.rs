@@ -38,6 +38,23 @@ pub struct WorldId(u64);
 /// }
 /// assert_eq!(world.get::<Position>(ship).unwrap().0, 2.0);
 /// ```
+///
+/// # Memory
+///
+/// An entity takes 8 bytes, and each of its components 16 bytes beside the value. The row table of a component that
+/// fewer than one entity in 64 has is hashed, so its memory follows its owners and not the size of the world.
+///
+/// # Panics in your code
+///
+/// A panic in a `Drop`, a `Clone`, a closure or an iterator leaves the world sound and usable, and readers still catch
+/// up.
+///
+/// | It happens in | Afterwards |
+/// |---|---|
+/// | `despawn`, `despawn_batch`, `clear`, `insert`, `replace` | the call has finished, cascades included; the first panic then resumes |
+/// | a batch's iterator | what it gave is spawned, inserted or removed |
+/// | the `Clone` for a diff reader | the write or removal that needed it has not happened |
+/// | a command | the later commands stay queued |
 pub struct World {
     id: WorldId,
     pub(crate) allocator: Allocator,
