@@ -52,8 +52,10 @@ pub trait Property: Data {
 
     /// Whether a host that holds one value need not be sent the other.
     ///
-    /// By default that is `==`, but floats, glam's types, `Transform` and `Pose` compare lane by lane, with NaN equal
-    /// to NaN. For another type that may hold a NaN, [`same`] spares the needless writes.
+    /// By default these types are compared lane by lane, with NaN equal to NaN: `f32` and `f64`, alone or in an
+    /// `Option`, a `Vec` or an array of two to four; glam's float vectors, quaternions and matrices; `Transform` and
+    /// `Pose`. Any other type is compared by `==`, so one that holds a NaN is sent each time that its binding runs. To
+    /// spare those writes, override this method with [`same`], which falls back on the `Debug` form.
     #[inline]
     fn same(&self, a: &Self::Value, b: &Self::Value) -> bool {
         is_unchanged(a, b)

@@ -18,8 +18,8 @@ impl<K: Data> MockTree<K> {
     }
 
     /// The instance at a path from another. Each step is a child's name, or its kind if it has no
-    /// name. `row[2]` is the third such child, and `row` the first. A step that holds `/` or `[` goes
-    /// in quotes, as [`MockTree::path`] writes it.
+    /// name. `row[2]` is the third such child, and `row` the first. A step that holds `/` or `[`, or
+    /// starts with a quote, is written as a Rust string literal, as [`MockTree::path`] writes it.
     pub fn find_from(&self, start: Instance, path: &str) -> Option<Instance> {
         self.follow(start, path).ok()
     }

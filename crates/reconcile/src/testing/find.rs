@@ -119,7 +119,8 @@ impl<H: Mocked> View<H> {
     ///
     /// # Panics
     ///
-    /// With the tree around where the search ended, if there is none, and with their paths if there are several.
+    /// With up to 40 lines of the tree around where the search ended, if there is none, and with their paths if there
+    /// are several.
     #[track_caller]
     pub fn find(&self, by: impl Into<By<H::Kind>>) -> Instance {
         let (by, tree) = (by.into(), self.tree());

@@ -35,6 +35,7 @@ pub struct Operation {
     /// The node that it was about.
     pub node: NodeId,
     /// That node's path after the push, or just before the push's first destroy if it was destroyed.
+    /// It counts only the view's own nodes, and keeps the last 12 steps.
     pub path: String,
     /// The rest of the line: the kind, the property and value, the event or the next sibling.
     pub detail: String,
