@@ -27,6 +27,10 @@ impl Checkpoint {
 /// A rewind puts back all that a [`Snapshot`](crate::Snapshot) would, so a replay gets the same ids
 /// and the same iteration order. A view that pushes after the replay sees only the net outcome.
 ///
+/// The first write to a value after each checkpoint clones it. Two small costs do not follow the changes: a comparison
+/// of ids for each row of a grouped component whose entity is outside the group, and a copy of the ids that are set
+/// aside for command buffers or for undo.
+///
 /// ```
 /// use mirrorset_ecs::{Registry, World};
 /// use mirrorset_history::{Checkpoints, RegisterHistory};

@@ -43,6 +43,14 @@ impl Snapshot {
     /// It compares everything, and writes only what differs. Readers see an id that has come to name
     /// another entity as a removal and an addition. The world's checkpoints and undo steps are lost.
     ///
+    /// The order of iteration comes back in groups too. `==` decides what differs, so `0.0` does not replace `-0.0`;
+    /// where that matters, compare bits in [`keep_by`](crate::RegisterHistory::keep_by).
+    ///
+    /// A restore overrules a view's host too. Whatever the host changed before it received the first push after the
+    /// restore, and was not yet pulled, is set back to the world's value, under any conflict policy. A node that it
+    /// moved is put back, and one that it lost is mounted again without its rule's `Lost` policy. Its events still
+    /// arrive, and `Context::entity_of` names no entity whose id has been issued again.
+    ///
     /// # Errors
     ///
     /// [`HistoryError::Unregistered`], by the registry that the snapshot was taken with, or

@@ -31,6 +31,17 @@ struct Step {
 /// Undo brings entities back under their own ids, and never gives an id to another entity. A restore
 /// does, so it empties the history.
 ///
+/// The slots of the entities that a step despawned stay vacant until the step is forgotten. A step adapts to what has
+/// happened outside transactions:
+///
+/// | Meanwhile | Undo and redo |
+/// |---|---|
+/// | a value that the step holds was written | overwrite it |
+/// | an entity was despawned | pass over it |
+/// | a sibling was removed | put the child last |
+/// | the parent was despawned, or the link would make a cycle | make the child a root |
+/// | a child was added to an entity that the step despawns | despawn it too, and bring it back with its parent |
+///
 /// ```
 /// use mirrorset_ecs::{Registry, World};
 /// use mirrorset_history::{RegisterHistory, Undo};

@@ -22,6 +22,9 @@ impl SavedWorld {
     /// Writes a file atomically: even after a crash, the path holds all of the old text or all of the
     /// new. An existing file keeps its permissions, and a symbolic link to one is followed.
     ///
+    /// It writes a draft named `.saving-*` beside the file, and removes any that a killed save left in that folder more
+    /// than a day ago.
+    ///
     /// # Errors
     ///
     /// [`DataError::Io`], with any existing file as it was. A read-only file is refused.
