@@ -33,6 +33,8 @@ use crate::position::GlobalPosition;
 /// Each is stored once, and a cell's items are brighter than all below it, so the upper levels alone
 /// are a coarser picture of the whole. The root grows and shrinks to fit.
 ///
+/// A cell holds up to 64 items. Those that still crowd one point 48 halvings below the root are shared out by id.
+///
 /// ```
 /// use mirrorset_ecs::World;
 /// use mirrorset_scene::{AbsoluteMagnitude, Octree, Position, Sight, Visible};

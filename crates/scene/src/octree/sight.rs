@@ -40,6 +40,9 @@ pub struct Seen {
 
 impl Sight {
     /// Exactly the items whose [apparent magnitude](AbsoluteMagnitude::seen_from) is at most `limit`.
+    ///
+    /// That is `absolute + 5 log10(distance / 10) <= limit`. A subtree is skipped if its brightest item would fail even
+    /// at the cell's nearest point.
     pub fn brighter_than(camera: DVec3, limit: f64) -> Self {
         Self { camera, rule: Rule::Magnitude { limit }, frustum: None }
     }

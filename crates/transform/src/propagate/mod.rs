@@ -60,6 +60,9 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
     /// Costs those subtrees, however deep they lie. If [`Inherit::inherit`] panics, the next run does
     /// this one's work again.
     ///
+    /// A run with no change costs no more than asking, and one that finds the same entities changed as the last did
+    /// skips the search for what lies below them.
+    ///
     /// # Errors
     ///
     /// [`WorldError::WrongWorld`] for another world, and [`WorldError::ConflictingAccess`] if `L` is
