@@ -23,6 +23,9 @@ impl PoolId {
 ///
 /// A graph never issues an id twice, so a stale one reaches nothing. An id has no meaning in
 /// another graph. It prints as `pool:slot` `v` `generation`, such as `2:17v1`.
+///
+/// The pool takes 16 bits, the slot 28 and the generation 20. A slot retires when its generations run out, and a pool
+/// that reuses a dropped pool's number starts above that pool's generations.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(NonZeroU64);
 

@@ -38,6 +38,23 @@ use crate::worker::{Meters, Worker};
 /// assert_eq!(graph.take_rejections()[0].cause, GraphError::Cycle { child: ship, parent: mast });
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// # What may wait
+///
+/// | Call | Locks | Waits |
+/// |---|---|---|
+/// | `Pool::contains`, `get`, `get_mut`, `iter`; a `Writer`'s write that does not fill its batch | none | never |
+/// | A write; `Pool::insert`, `remove` | only to wake the graph's thread, or to sleep | while the queue is full |
+/// | Sending a batch | the same; once closed, the list of rejections | also while every batch buffer is in use |
+/// | A read | the same | for everything queued before it, and for a reply slot if all are in use |
+/// | Dropping `Children` | none | never |
+/// | `Graph::pool`; dropping a pool | the list of pool numbers | the drop is a write |
+/// | `peak`, `stats` | `stats` briefly takes the locks that sleepers use | never for the queue |
+/// | `close` | the thread's handle | until the queue is empty |
+///
+/// The queue and the buffer pools are crossbeam's `ArrayQueue`. It uses no locks, but is not lock-free in the strictest
+/// sense: a thread that is preempted halfway through a push or pop holds up whoever needs that entry next, until it
+/// runs again.
 #[derive(Clone)]
 pub struct Graph(Arc<Shared>);
 
