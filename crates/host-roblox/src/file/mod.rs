@@ -20,6 +20,10 @@ pub use xml::MAX_XML_DEPTH;
 const STACK_BYTES: usize = 64 << 20;
 
 /// How a file is encoded. Places and models differ only in what they hold.
+///
+/// The binary format snaps a `CFrame` to the axes if each row is zero, to within 1.2e-7, but for one entry of at most
+/// 1. That moves a true rotation by less than 3e-6, but also resets a matrix that shrinks. `CFrame` attributes snap in
+/// both formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -59,7 +63,10 @@ pub fn load(path: impl AsRef<Path>) -> Result<WeakDom, FileError> {
 
 /// Writes the children of the root, in the [`Format`] of the path's extension. The file is replaced in
 /// one step, so a failure or a crash leaves it whole. An existing file keeps its permissions, and a
-/// symbolic link is followed.
+/// symbolic link is followed, even to a file that does not exist yet.
+///
+/// It writes a draft named `.saving-*` beside the file, and removes any that a killed save left in that folder more
+/// than a day ago.
 ///
 /// # Errors
 ///
