@@ -1,5 +1,10 @@
 //! Compiles and runs the Rust blocks of the README and of every page of the manual.
 
+#[cfg(test)]
+mod checks;
+#[cfg(test)]
+mod page;
+
 macro_rules! pages {
     ($($name:ident: $path:literal,)+) => {
         $(
@@ -18,6 +23,7 @@ pages! {
     architecture: "docs/architecture.md",
     bindings: "docs/bindings.md",
     compatibility: "docs/compatibility.md",
+    concepts: "docs/concepts.md",
     game_loop: "docs/game-loop.md",
     history: "docs/history.md",
     hosts: "docs/hosts.md",
@@ -34,24 +40,10 @@ pages! {
     systems: "docs/systems.md",
     testing: "docs/testing.md",
     threads: "docs/threads.md",
+    troubleshooting: "docs/troubleshooting.md",
     tutorial: "docs/tutorial.md",
     widgets: "docs/widgets.md",
     world: "docs/world.md",
-}
-
-#[test]
-fn every_page_is_compiled_and_listed_in_the_readme() {
-    // Each of these runs in its own crate, which this package does not build.
-    let hosts =
-        ["docs/bevy.md", "docs/dom.md", "docs/inspector.md", "docs/rapier.md", "docs/roblox.md", "docs/serve.md"];
-    let readme = include_str!("../../README.md");
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs")).unwrap() {
-        let page = format!("docs/{}", entry.unwrap().file_name().display());
-        if page.ends_with(".md") {
-            assert!(PAGES.contains(&&*page) || hosts.contains(&&*page), "add {page} to `pages!`");
-            assert!(readme.contains(&format!("({page})")), "add {page} to the README's table");
-        }
-    }
 }
 
 /// The manual runs examples without `--package`, which cargo refuses for a name that two packages have.

@@ -28,6 +28,14 @@
 #[doc = include_str!("../../../docs/dom.md")]
 mod manual {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/react.md")]
+mod react {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/recipes.md")]
+mod recipes {}
+
 // In layers: a module imports only from those above it.
 mod error;
 mod payload;
