@@ -55,7 +55,7 @@ fn door<H: DoorHost>() -> Template<H> {
 
 fn view_of<H: Host>(world: &mut World, host: H, rules: impl IntoIterator<Item = Rule<H>>) -> View<H> {
     let mut view = View::new(world, host);
-    rules.into_iter().for_each(|rule| _ = view.add(world, rule).unwrap());
+    rules.into_iter().for_each(|rule| view.add(world, rule).unwrap());
     view
 }
 
@@ -174,7 +174,7 @@ fn adopted_node_can_hold_a_container() {
     world.spawn((Guest,));
     for path in [None, Some("gate"), Some("house"), None, Some("gate")] {
         world.remove_resource::<Hall>();
-        path.into_iter().for_each(|path| _ = world.insert_resource(Hall(path)));
+        path.into_iter().for_each(|path| world.insert_resource(Hall(path)));
         check_oracle(&mut view, &mut world, level()).unwrap();
         let tree = view.tree();
         let guests = tree.descendants(tree.root()).filter(|&it| tree.kind(it) == Some(&"guest"));
@@ -266,7 +266,7 @@ proptest! {
                     }
                     4 => world.insert(holders[a], (Angle(b as u32),)).unwrap(),
                     5 => _ = world.remove::<Angle>(holders[a]),
-                    _ => _ = world.set_parent::<ChildOf>(guests[a], holders[b]).unwrap(),
+                    _ => world.set_parent::<ChildOf>(guests[a], holders[b]).unwrap(),
                 }
             }
             if let Some(mask) = refusals {

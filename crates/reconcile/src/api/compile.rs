@@ -83,7 +83,7 @@ impl<H: Host> Compiler<'_, H> {
         let (fixed, description) = match &*template.kind {
             Kind::Fixed(kind) => (Some(kind.clone()), kind_in_errors(kind)),
             Kind::Adopted(_) => (None, "from the host".to_owned()),
-            Kind::Bound(_) | Kind::Itself(_) => (None, "of a bound kind".to_owned()),
+            Kind::Bound(_) | Kind::Itself(..) => (None, "of a bound kind".to_owned()),
         };
         let layout = PartPlan { label: template.label, description: description.into(), ..PartPlan::default() };
         let Engine { tree, graph, selection, bindings, inbox, .. } = &mut *self.engine;
