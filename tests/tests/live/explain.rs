@@ -13,7 +13,7 @@ fn explain_names_the_reason() {
         (file(&mut world, Some(closed), "inside", 5), file(&mut world, None, "empty", 0), world.spawn((Size(1),)));
     let below_empty = file(&mut world, Some(empty), "below", 1);
     world.spawn((Pane::default(),));
-    let list = pane_list(2).keep(|size: &Size| size.0 > 0);
+    let list = pane_list(2).filter(|size: &Size| size.0 > 0);
     let view = view_of(&mut world, [Rule::new::<With<Pane>>(Template::new("pane").each(list, row())).named("panes")]);
     let answer = |entity| view.explain(&world, entity).unwrap().appearances.pop().unwrap().node;
 

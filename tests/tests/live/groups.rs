@@ -59,7 +59,7 @@ fn groups_sort_by_their_own_total() {
 fn totals_alone_are_a_list_of_headers() {
     let mut world = World::new();
     let [a, ..] = players(&mut world, [("a", "X", 1), ("b", "Y", 2), ("c", "Z", 4), ("d", "Z", 8)]);
-    let list = teams(List::of::<With<Name>>().keep(|size: &Size| size.0 > 0).window(|| 0..2));
+    let list = teams(List::of::<With<Name>>().filter(|size: &Size| size.0 > 0).window(|| 0..2));
     let mut view = once(&mut world, Template::new("table").each(list.clone(), header()));
     assert_eq!(names(&view, "table"), "X=1 Y=2");
     resize(&mut world, a, 0);

@@ -58,7 +58,7 @@ fn parameter_that_comes_out_equal_runs_no_test() {
     numbered(&mut world, None, 100);
     let (pane, counter) = (world.spawn((Pane::default(),)), runs.clone());
     let is_odd = move |odd: &bool, size: &Size| (counter.note(), size.0 % 2 == u64::from(*odd)).1;
-    let list = List::of::<With<Size>>().keep(given(|pane: &Pane| pane.is_by_name, is_odd));
+    let list = List::of::<With<Size>>().filter(given(|pane: &Pane| pane.is_by_name, is_odd));
     let list = list.window(|pane: &Pane| pane.top..pane.top + 2);
     let mut view = view_of(&mut world, [Rule::new::<With<Pane>>(Template::new("pane").each(list, row()))]);
     assert_eq!(runs.take(), 100);
@@ -91,7 +91,7 @@ fn state_chooses_the_direction_and_missing_keys_come_last() {
 fn later_tests_and_keys_run_only_for_what_passes() {
     let mut world = World::new();
     numbered(&mut world, None, 5);
-    let list = List::of::<With<Size>>().keep(|size: &Size| size.0 > 0).keep(|size: &Size| 12 / size.0 > 3);
+    let list = List::of::<With<Size>>().filter(|size: &Size| size.0 > 0).filter(|size: &Size| 12 / size.0 > 3);
     let view = once(&mut world, Template::new("list").each(list.sort(|size: &Size| 12 / size.0), row()));
     assert_eq!(names(&view, "list"), "3 2 1");
 }
@@ -275,7 +275,7 @@ fn row_reads_the_extent_of_its_own_list_beside_another() {
     numbered(&mut world, None, 3);
     let item = || Template::new("row").bind_fn(NAME, |extent: ListExtent| extent.len.to_string());
     let [small, large] =
-        [true, false].map(|is_small| List::of::<With<Name>>().keep(move |size: &Size| (size.0 == 0) == is_small));
+        [true, false].map(|is_small| List::of::<With<Name>>().filter(move |size: &Size| (size.0 == 0) == is_small));
     let view = once(&mut world, Template::new("list").each(small, item()).each(large, item()));
     assert_eq!(names(&view, "list"), "1 2 2");
 }

@@ -14,7 +14,7 @@ fn mistaken_declarations_are_refused_by_name() {
         node().each(list(), node().bind_fn(NUMBER, |nosy: Derived<Nosy>| *nosy)),
         node().bind_fn(NUMBER, |bytes: Derived<Bytes>| *bytes),
         node().child(node().local(1_u64)).bind_fn(NUMBER, |state: LocalState<u64>| *state),
-        node().local(1_u64).each(list().keep(|least: LocalState<u64>, size: &Size| size.0 > *least), node()),
+        node().local(1_u64).each(list().filter(|least: LocalState<u64>, size: &Size| size.0 > *least), node()),
         node().each(list().window(|pane: &Pane| 0..pane.top), node()),
         node().each(
             list().group_by(|size: &Size| size.0),

@@ -36,7 +36,7 @@ pub struct Derived<D: Derive>(pub D::Value);
 ///     }
 /// }
 ///
-/// let players_of_strong_teams = List::of::<&Team>().keep(|total: Lookup<TeamScore, &Team>| *total > 100);
+/// let players_of_strong_teams = List::of::<&Team>().filter(|total: Lookup<TeamScore, &Team>| *total > 100);
 /// ```
 pub struct Lookup<D: Derive, I>(D::Value, PhantomData<fn() -> I>);
 

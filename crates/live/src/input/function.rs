@@ -92,7 +92,7 @@ impl_input_fn!(A a, B b, C c, D d, E e, F f, G g, H h);
 ///     shows_done: bool,
 /// }
 ///
-/// let tasks = List::of::<&String>().keep(|In(is_done): In<Has<Done>>, settings: In<Res<Settings>>| {
+/// let tasks = List::of::<&String>().filter(|In(is_done): In<Has<Done>>, settings: In<Res<Settings>>| {
 ///     !is_done || settings.shows_done
 /// });
 /// ```

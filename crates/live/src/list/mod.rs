@@ -129,12 +129,13 @@ impl List {
     pub fn in_set<F: ReadOnlyTerm + 'static, O: Input>(set_of: impl InputFn<O, EntitySet>) -> Self {
         let set_of = reading::<O, _>(move |owner| set_of.call_with_input(owner));
         let candidates: Start<dyn Candidates> = Rc::new(move || Box::new(Sets::new(set_of.clone())));
-        Self { candidates, owner: dependencies_of::<O>(), ..Self::of_chosen() }.keep(RowFn::of::<Matches<F>>(|()| true))
+        Self { candidates, owner: dependencies_of::<O>(), ..Self::of_chosen() }
+            .filter(RowFn::of::<Matches<F>>(|()| true))
     }
 
     /// Keeps only the entities that have the input and pass a test. Later tests and keys run only for those. In a tree,
     /// one that fails takes all below it along.
-    pub fn keep<M>(mut self, test: impl IntoRowFn<M, bool>) -> Self {
+    pub fn filter<M>(mut self, test: impl IntoRowFn<M, bool>) -> Self {
         let test = self.add_step(test);
         self.tests.push(test);
         self

@@ -80,7 +80,7 @@ impl<T: 'static> RowFn<T> {
 /// struct Score(u32);
 ///
 /// // Scrolling changes the pane, but runs no test.
-/// let good = List::of::<&Score>().keep(given(|pane: &Pane| pane.least, |least: &u32, score: &Score| score.0 >= *least));
+/// let good = List::of::<&Score>().filter(given(|pane: &Pane| pane.least, |least: &u32, score: &Score| score.0 >= *least));
 /// ```
 pub fn given<O: Input, P: PartialEq + 'static, I: Input, T: 'static>(
     parameter_of: impl InputFn<O, P>,

@@ -31,7 +31,7 @@ pub struct Rows<'a> {
 pub enum Absence {
     /// It does not match the list's query, or is not in its owner's set.
     NotACandidate,
-    /// It fails this call of [`List::keep`], counted from 0.
+    /// It fails this call of [`List::filter`], counted from 0.
     FailsTest(usize),
     /// Neither it nor anything below it matches the [search](List::search).
     NotFound,

@@ -13,6 +13,6 @@ fn bar() -> Template<MockHost> {
 fn main() {
     let _ = bar().bind_fn(FILL, |_: Res<Zoom>| 0);
     let _ = bar().bind_fn(FILL, |health: Health| health.0);
-    let _ = List::of::<&Health>().keep(|health: &Health| health.0);
+    let _ = List::of::<&Health>().filter(|health: &Health| health.0);
     let _ = Formula::total(|health: &Health| health.0);
 }

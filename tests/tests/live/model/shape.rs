@@ -90,7 +90,7 @@ impl Shape {
             Source::Chosen => List::in_set::<With<Name>, _>(|settings: &Settings| settings.chosen.clone()),
         };
         let mut list = list
-            .keep(given(|settings: &Settings| settings.least, |least: &u64, bytes: Derived<Bytes>| *bytes >= *least))
+            .filter(given(|settings: &Settings| settings.least, |least: &u64, bytes: Derived<Bytes>| *bytes >= *least))
             .search(|settings: &Settings| settings.search, |text: &&str, name: &Name| name.0.contains(text))
             .open_when(not_among(|settings: &Settings| settings.closed.clone()))
             .window(|settings: &Settings| settings.window.clone());
