@@ -108,7 +108,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .time_travel(300)
         .read_only(is_read_only)
         .listen()?;
-    println!("Inspector: {}", inspector.address());
+    println!("Inspector: {}", inspector.url());
     loop {
         inspector.run(&mut world, &mut schedule, FRAME)?;
         thread::sleep(FRAME);

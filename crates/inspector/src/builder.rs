@@ -22,12 +22,12 @@ impl Inspector {
     ///
     /// As [`Builder::listen`].
     pub fn listen() -> Result<Self, ServeError> {
-        Self::builder().listen().inspect(|inspector| println!("Inspector: {}", inspector.address()))
+        Self::builder().listen().inspect(|inspector| println!("Inspector: {}", inspector.url()))
     }
 
-    /// The address to open, with its token.
-    pub fn address(&self) -> &str {
-        self.screen().address()
+    /// The URL to open, with its token.
+    pub fn url(&self) -> &str {
+        self.screen().url()
     }
 
     /// The options, from which to start one.
@@ -94,7 +94,7 @@ impl Builder {
         Self { site, ..self }
     }
 
-    /// Starts to serve, at [`Inspector::address`].
+    /// Starts to serve, at [`Inspector::url`].
     ///
     /// # Errors
     ///

@@ -35,7 +35,7 @@ struct Observed {
 impl Observed {
     fn open(shared: &Rc<RefCell<Server>>) -> Self {
         let (mut server, mut world) = (shared.borrow_mut(), World::new());
-        let tab = ask(&json!({ "open": server.address() }));
+        let tab = ask(&json!({ "open": server.url() }));
         while server.views().is_empty() {
             server.wait(None);
             server.frame(&mut world);

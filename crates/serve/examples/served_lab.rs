@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let errors = Rc::new(RefCell::new(Vec::new()));
     let heard = errors.clone();
     let mut server = server.on_error(move |_, error| heard.borrow_mut().push(error.to_string()));
-    println!("{}", json!(server.address()));
+    println!("{}", json!(server.url()));
 
     let ((sender, lines), waker) = (mpsc::channel(), server.waker());
     std::thread::spawn(move || {

@@ -46,8 +46,7 @@ fn measure(count: usize) -> Result<(), Box<dyn Error>> {
     let heap = || ALLOCATOR.stats().bytes_allocated - ALLOCATOR.stats().bytes_deallocated;
     let mut program = Program::start(Site::new().page_limit(count));
     let before = heap();
-    let mut pages =
-        Command::new(std::env::current_exe()?).args([program.server.address(), &count.to_string()]).spawn()?;
+    let mut pages = Command::new(std::env::current_exe()?).args([program.server.url(), &count.to_string()]).spawn()?;
     let is_quiet =
         |program: &Program| program.server.views().iter().filter(|view| view.host().is_caught_up()).count() == count;
     let (mut idle, mut busy) = (Vec::with_capacity(FRAMES), Vec::with_capacity(FRAMES));

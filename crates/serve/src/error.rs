@@ -7,22 +7,22 @@ use std::path::PathBuf;
 #[non_exhaustive]
 pub enum ServeError {
     /// The address is in use, is not this machine's, or is not allowed.
-    #[error("cannot listen on {address}: {source}; choose another with `Site::address`")]
+    #[error("cannot listen on {address}: {cause}; choose another with `Site::address`")]
     #[non_exhaustive]
     Listen {
         /// The address that was asked for.
         address: SocketAddr,
         /// What the system said.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The folder of static files is missing, or is no folder.
-    #[error("cannot serve files from {}: {source}", folder.display())]
+    #[error("cannot serve files from {}: {cause}", folder.display())]
     #[non_exhaustive]
     Files {
         /// The path that was given.
         folder: PathBuf,
         /// What the system said.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The token is too short, or cannot be part of an address.
     #[error("a token needs at least 16 characters, all of them ASCII letters, digits, `-` or `_`")]
@@ -32,5 +32,5 @@ pub enum ServeError {
     InvalidPolicy(String),
     /// The system had no thread or no random numbers to give.
     #[error("cannot start the server: {0}")]
-    System(#[source] io::Error),
+    System(io::Error),
 }

@@ -29,7 +29,7 @@ type OnClose = Box<dyn FnMut(&mut World, PageId)>;
 /// # let mut world = World::new();
 /// # fn simulate(_: &mut World) {}
 /// let mut server = Site::new().listen(|world, host| Ok(View::new(world, host)))?;
-/// println!("{}", server.address());
+/// println!("{}", server.url());
 /// loop {
 ///     simulate(&mut world);
 ///     server.frame(&mut world);
@@ -37,7 +37,7 @@ type OnClose = Box<dyn FnMut(&mut World, PageId)>;
 /// # Ok::<(), mirrorset_serve::ServeError>(())
 /// ```
 pub struct Server {
-    pub(crate) address: String,
+    pub(crate) url: String,
     /// Dropped before the views, so that a page that is still connecting is not told that it has none.
     pub(crate) network: Option<NetworkThread>,
     arrivals: mpsc::Receiver<Link>,
@@ -60,10 +60,10 @@ impl Wake for Alarm {
 }
 
 impl Server {
-    pub(crate) fn new(address: String, arrivals: mpsc::Receiver<Link>, new_view: NewView) -> Self {
+    pub(crate) fn new(url: String, arrivals: mpsc::Receiver<Link>, new_view: NewView) -> Self {
         let (alarm, wakes) = mpsc::sync_channel(1);
         Self {
-            address,
+            url,
             network: None,
             arrivals,
             views: Vec::new(),
@@ -88,9 +88,9 @@ impl Server {
         Self { on_error: Box::new(on_error), ..self }
     }
 
-    /// The address to open, with its token. For [mounted](crate::Site::mount) routes, only the path within them.
-    pub fn address(&self) -> &str {
-        &self.address
+    /// The URL to open, with its token. For [mounted](crate::Site::mount) routes, only the path within them.
+    pub fn url(&self) -> &str {
+        &self.url
     }
 
     /// The views of the open pages, oldest first.

@@ -115,7 +115,7 @@ impl Site {
         new_view: impl FnMut(&mut World, ServedDom) -> Result<View<ServedDom>, ViewError> + 'static,
     ) -> Result<Infallible, ServeError> {
         let mut server = self.listen(new_view)?;
-        println!("{}", server.address());
+        println!("{}", server.url());
         loop {
             server.wait(None);
             server.frame(&mut world);
@@ -133,10 +133,10 @@ impl Site {
     ) -> Result<Server, ServeError> {
         let address = self.address;
         let (mut server, routes) = self.mount(new_view)?;
-        let listener = TcpListener::bind(address).map_err(|source| ServeError::Listen { address, source })?;
+        let listener = TcpListener::bind(address).map_err(|cause| ServeError::Listen { address, cause })?;
         let bound = listener.local_addr().map_err(ServeError::System)?;
         let host = if bound.ip().is_unspecified() { format!("localhost:{}", bound.port()) } else { bound.to_string() };
-        server.address.insert_str(0, &format!("http://{host}"));
+        server.url.insert_str(0, &format!("http://{host}"));
         let routes = routes.fallback((StatusCode::NOT_FOUND, "Open the whole address that the program printed.\n"));
         server.network = Some(NetworkThread::start(listener, routes).map_err(ServeError::System)?);
         Ok(server)
@@ -183,7 +183,7 @@ fn check_token(token: String) -> Result<String, ServeError> {
 fn canonical_folder(folder: PathBuf) -> Result<PathBuf, ServeError> {
     let found =
         folder.canonicalize().and_then(|it| it.is_dir().then_some(it).ok_or(io::ErrorKind::NotADirectory.into()));
-    found.map_err(|source| ServeError::Files { folder, source })
+    found.map_err(|cause| ServeError::Files { folder, cause })
 }
 
 impl Default for Site {

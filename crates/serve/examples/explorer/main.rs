@@ -69,7 +69,7 @@ fn serve(mut world: World, mut scanner: Scanner) -> Result<(), Box<dyn Error>> {
         view.add(world, view::explorer(root))?;
         Ok(view)
     })?;
-    println!("{}", server.address());
+    println!("{}", server.url());
     loop {
         let is_scanning = scanner.add_findings(&mut world);
         server.frame(&mut world);

@@ -73,7 +73,7 @@ fn input_waits_for_the_program_only_up_to_a_limit() {
 fn page_past_the_limit_is_told_so_until_another_leaves() {
     let mut program = Program::start(Site::new().page_limit(2));
     let (mut first, second) = (program.open(), program.open());
-    assert_eq!(Page::connect(program.server.address()).farewell(), "The limit of 2 open pages is reached");
+    assert_eq!(Page::connect(program.server.url()).farewell(), "The limit of 2 open pages is reached");
     click_through(&mut program, &mut first);
     drop(second);
     program.run_until(|program| program.server.views().len() == 1);

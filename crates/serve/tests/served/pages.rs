@@ -82,7 +82,7 @@ fn pages_are_told_apart_and_their_closing_is_heard() {
     let heard = closed.clone();
     let mut program = Program::with(site.unwrap().on_close(move |_, page| heard.borrow_mut().push(page)));
     let _first = program.open();
-    let mut second = Page::connect_with(program.server.address(), "?query=%3Fas%3Dred&fragment=%23top");
+    let mut second = Page::connect_with(program.server.url(), "?query=%3Fas%3Dred&fragment=%23top");
     program.run_until(|program| program.server.views().len() == 2);
     assert!(second.patch().ends_with("?as=red #top"));
 
@@ -112,7 +112,7 @@ fn page_whose_view_cannot_be_made_is_closed() {
     let errors = Rc::new(RefCell::new(Vec::new()));
     let heard = errors.clone();
     let mut program = Program::with(server.unwrap().on_error(move |_, error| heard.borrow_mut().push(error)));
-    let mut page = Page::connect(program.server.address());
+    let mut page = Page::connect(program.server.url());
     program.run_until(|_| errors.borrow().len() == 1);
     assert_eq!(page.farewell(), "The program has no view for this page");
 }

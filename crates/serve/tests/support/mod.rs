@@ -92,7 +92,7 @@ impl Program {
     /// Opens a page, which has read its first patch and not yet answered.
     pub fn open(&mut self) -> Page {
         let newest = |program: &Self| program.server.views().last().map(|view| view.host().page());
-        let (before, mut page) = (newest(self), Page::connect(self.server.address()));
+        let (before, mut page) = (newest(self), Page::connect(self.server.url()));
         self.run_until(|program| newest(program) > before);
         page.patch();
         page
