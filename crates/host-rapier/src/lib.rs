@@ -44,8 +44,8 @@ pub use host::{RapierHost, RayFilter, RayHit};
 pub use rapier3d;
 pub use vocabulary::{
     AngularDamping, AngularVelocity, Asleep, BodiesCollide, BodyType, CanSleep, Ccd, CollidesWith, Collision,
-    CollisionEnded, CollisionStarted, Constraint, Density, Drive, Enabled, ExtendedPhysicsHost, FirstAnchor, FirstBody,
-    Force, Friction, Geometry, GravityScale, JointType, Layers, Limits, LinearDamping, LinearVelocity, LockedRotation,
+    CollisionEnded, CollisionStarted, Constraint, Density, Drive, Enabled, FirstAnchor, FirstBody, Force, Friction,
+    FullPhysicsHost, Geometry, GravityScale, JointType, Layers, Limits, LinearDamping, LinearVelocity, LockedRotation,
     LockedTranslation, Mass, Motion, Motor, Object, Offset, PhysicsHost, Placement, Restitution, SecondAnchor,
     SecondBody, Sensor, Shape, Target, Torque,
 };

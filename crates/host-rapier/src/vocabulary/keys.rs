@@ -23,7 +23,7 @@ macro_rules! keys {
 
 keys! {
     /// Any host with this crate's vocabulary, so that one template serves rapier and the mock.
-    /// [`ExtendedPhysicsHost`] has four more keys.
+    /// [`FullPhysicsHost`] has four more keys.
     trait PhysicsHost: [Host<Kind = Object> + Listen<CollisionStarted> + Listen<CollisionEnded>];
 
     /// Where a body is, in world space. A write is a teleport: the body keeps its velocity, and pushes
@@ -93,7 +93,7 @@ keys! {
 
 keys! {
     /// A [`PhysicsHost`] that also has [`Mass`], [`Asleep`], [`CanSleep`] and [`Enabled`].
-    trait ExtendedPhysicsHost: [PhysicsHost];
+    trait FullPhysicsHost: [PhysicsHost];
 
     /// A collider's mass, in place of what its [`Density`] gives. A body has the sum of its colliders'.
     Set Mass: f32,
