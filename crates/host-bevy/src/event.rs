@@ -16,7 +16,7 @@ pub trait NodeEvent: EntityEvent + for<'t> Event<Trigger<'t>: Propagation> {}
 
 impl<E: EntityEvent + for<'t> Event<Trigger<'t>: Propagation>> NodeEvent for E {}
 
-/// How an event's trigger passes it from one entity to the next.
+/// How an event's trigger passes it from one entity to the next. Seals [`NodeEvent`].
 pub trait Propagation {
     /// Whether `target` is the first entity that the event reaches.
     fn starts_at(&self, target: Entity) -> bool;

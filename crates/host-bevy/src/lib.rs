@@ -40,7 +40,7 @@ mod views;
 mod plugin;
 
 pub use error::NodeError;
-pub use event::{NodeEvent, Observed, Propagation, observed};
+pub use event::{NodeEvent, Observed, observed};
 pub use host::{BevyHost, NodeTemplate, node};
 pub use inbox::ViewNode;
 pub use key::{ComponentKey, OpaqueKey, TRANSFORM, whole};

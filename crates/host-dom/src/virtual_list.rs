@@ -27,7 +27,7 @@ pub struct ListCursor(Option<Entity>);
 
 impl ListCursor {
     /// The keys that move it. A handler for more keys on the list must [prevent](On::prevent_default_for) these too.
-    pub const KEYS: [&'static str; 6] = ["ArrowDown", "ArrowUp", "PageDown", "PageUp", "Home", "End"];
+    pub const KEYS: &'static [&'static str] = &["ArrowDown", "ArrowUp", "PageDown", "PageUp", "Home", "End"];
 
     /// The row's entity.
     pub fn entity(self) -> Option<Entity> {
@@ -158,7 +158,7 @@ pub fn virtual_list<H: FullDom>(id: &'static str, list: List, row_height: f32, r
                 viewport.height = f64::from(size.y.max(0.0)).min(TALLEST_BOX);
             });
         })
-        .on(On::KEY_DOWN.prevent_default_for(&ListCursor::KEYS), |cx, event| _ = move_by_key(cx, event))
+        .on(On::KEY_DOWN.prevent_default_for(ListCursor::KEYS), |cx, event| _ = move_by_key(cx, event))
         .child(content)
 }
 

@@ -65,7 +65,7 @@ pub(super) fn pane<H: FullDom>() -> Template<H> {
     let rows = virtual_list::<H>("entity", tree, ROW_HEIGHT, row())
         .set(Attr("role"), "tree")
         .set(Attr("aria-label"), "Entity tree")
-        .on(On::KEY_DOWN.prevent_default_for(&ListCursor::KEYS), press_key);
+        .on(On::KEY_DOWN.prevent_default_for(ListCursor::KEYS), press_key);
     let count = html::<H>("span").bind_fn(Text, |extent: ListExtent| match extent.len {
         1 => "1 row".to_owned(),
         rows => format!("{rows} rows"),
