@@ -51,7 +51,8 @@ pages! {
 fn no_two_examples_share_a_name() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let packages = root.join("crates").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let folders = packages.chain([root.join("examples")]).filter_map(|path| path.join("examples").read_dir().ok());
+    let packages = packages.chain([root.join("examples"), root.join("examples/advanced")]);
+    let folders = packages.filter_map(|path| path.join("examples").read_dir().ok());
     let mut names = std::collections::HashSet::new();
     for path in folders.flatten().map(|entry| entry.unwrap().path()) {
         assert!(names.insert(path.file_stem().unwrap().to_owned()), "another example has the name of {path:?}");
