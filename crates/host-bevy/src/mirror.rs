@@ -157,6 +157,14 @@ impl<C: Component + Clone> Mirror for ComponentMirror<C> {
 
     fn copy(&mut self, world: &mut World, model: &mut ms::World) {
         if let Some(removals) = world.removed_components().get(self.id) {
+            // Bevy keeps them for two frames, and a run condition can hold the pull back for longer.
+            if self.removals.missed_messages(removals) > 0 {
+                let copies = model.query::<(ms::Entity, &Original)>().with::<C>().into_iter();
+                let stale = copies.filter(|(_, original)| world.get::<C>(original.0).is_none());
+                for copy in stale.map(|(copy, _)| copy).collect::<Vec<_>>() {
+                    model.remove::<C>(copy);
+                }
+            }
             // One that has been inserted again is among the changes.
             let removed = self.removals.read(removals).map(|removal| Entity::from(removal.clone()));
             for &Mirrored(copy) in removed.filter_map(|entity| world.get(entity)) {

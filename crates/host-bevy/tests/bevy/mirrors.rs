@@ -40,6 +40,28 @@ fn mirrored_bevy_state_drives_a_view() {
 }
 
 #[test]
+fn removal_is_mirrored_however_long_the_pull_sits_out() {
+    #[derive(Resource)]
+    struct Paused;
+
+    let mut game = Game::new(|| [sorted_scores()]);
+    let is_running = |paused: Option<Res<Paused>>| paused.is_none();
+    game.app.mirror::<Score>();
+    game.app.configure_sets(RunFixedMainLoop, MirrorsetSystems::Pull.run_if(is_running));
+    game.app.configure_sets(SpawnScene, MirrorsetSystems::Pull.run_if(is_running));
+    let [leaver, _] = [1, 2].map(|score| game.world().spawn(Score(score)).id());
+    game.frame();
+
+    game.world().insert_resource(Paused);
+    game.world().entity_mut(leaver).remove::<Score>();
+    (0..5).for_each(|_| game.frame());
+    assert_eq!(game.texts(), ["1", "2"]);
+    game.world().remove_resource::<Paused>();
+    game.frame();
+    assert_eq!(game.texts(), ["2"]);
+}
+
+#[test]
 fn mirrored_resource_comes_changes_and_goes() {
     let purse = || node(Text::new("none")).bind_query::<ms::Res<Gold>, _>(TEXT, |gold| gold.0.to_string());
     let mut game = Game::new(move || [Rule::once(purse())]);
