@@ -45,7 +45,7 @@ pub use host::{BevyHost, NodeTemplate, node};
 pub use inbox::ViewNode;
 pub use key::{ComponentKey, OpaqueKey, TRANSFORM, whole};
 pub use kind::NodeKind;
-pub use mirror::{BevyContext, Mirrored, Original};
+pub use mirror::{BevyContext, Mirrored, Original, Outbox};
 pub use mirrorset;
 pub use opaque::Opaque;
 pub use plugin::{MirrorApp, MirrorWorld, MirrorsetPlugin, MirrorsetSystems, with_view};

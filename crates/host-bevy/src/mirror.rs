@@ -45,9 +45,10 @@ fn note_orphan(mut world: DeferredWorld<'_>, context: HookContext) {
     world.resource_mut::<Orphans>().0.extend(copy);
 }
 
-/// What handlers have queued for bevy. It is a resource of Mirrorset's world, since that is what they can reach.
-#[derive(Default)]
-pub(crate) struct Outbox(pub(crate) CommandQueue);
+/// What handlers have [queued](BevyContext::queue) for bevy. It is a resource of the [`MirrorWorld`](crate::MirrorWorld),
+/// since that is what they can reach, so a history of that world must leave it out.
+#[derive(Debug, Default)]
+pub struct Outbox(pub(crate) CommandQueue);
 
 /// What a handler can do in bevy, besides changing what is mirrored.
 pub trait BevyContext {

@@ -1,6 +1,7 @@
 use bevy::prelude::*;
-use mirrorset_host_bevy::Mirrored;
+use mirrorset_host_bevy::mirrorset::ecs::Source;
 use mirrorset_host_bevy::prelude::*;
+use mirrorset_host_bevy::{Mirrored, Original, Outbox};
 
 use crate::support::{Game, Score, TEXT, click, score_label, sorted_scores};
 
@@ -153,6 +154,22 @@ fn what_is_not_mirrored_stays_on_its_own_side() {
     let copy = game.world().get::<Mirrored>(player).unwrap().entity();
     assert!(game.model().has::<Selected>(copy));
     assert_eq!(game.world().query::<&Score>().iter(game.app.world()).collect::<Vec<_>>(), [&Score(2)]);
+}
+
+/// History refuses a world that has a type which its registry lacks.
+#[test]
+fn program_can_name_every_type_in_the_mirror_world() {
+    let (mut game, _) = clicked(|cx| cx.queue(|_: &mut World| {}));
+    game.frame();
+    let named = [
+        Source::entities(),
+        Source::component::<Score>(),
+        Source::component::<Original>(),
+        Source::resource::<Gold>(),
+        Source::resource::<Outbox>(),
+    ];
+    let others = game.model().sources().filter(|(source, count)| *count > 0 && !named.contains(source));
+    assert_eq!(others.map(|(source, _)| source.type_name()).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
