@@ -19,6 +19,9 @@ pub struct Events<E> {
     first: u64,
     limit: usize,
     positions: Vec<Position>,
+    /// The last frame in which a reader joined. Others may yet join in it: those of a later schedule, or of a later
+    /// stage if the queue was replaced. So nothing is dropped in that frame.
+    joined_in: u64,
 }
 
 #[derive(Clone)]
@@ -47,7 +50,7 @@ impl<E> Events<E> {
     /// An empty queue of up to `events` (at least one). Past that, each new event pushes out the oldest, and a
     /// reader that had not heard it counts it as [missed](crate::EventReader::missed).
     pub fn with_limit(events: usize) -> Self {
-        Self { queue: VecDeque::new(), first: 0, limit: events.max(1), positions: Vec::new() }
+        Self { queue: VecDeque::new(), first: 0, limit: events.max(1), positions: Vec::new(), joined_in: 0 }
     }
 
     /// Queues an event for every reader.
@@ -88,17 +91,25 @@ impl<E> Events<E> {
     }
 
     /// Moves or adds a reader, and drops the events that all have heard.
-    pub(crate) fn set_position(&mut self, reader: &ReaderId, next: u64) {
+    pub(crate) fn set_position(&mut self, reader: &ReaderId, next: u64, frame: u64) {
         let next = next.min(self.end());
         self.positions.retain(|position| position.reader.strong_count() > 0);
         match self.positions.iter_mut().find(|position| reader.owns(position)) {
             Some(position) => position.next = next,
-            None => self.positions.push(Position { reader: Arc::downgrade(&reader.0), next }),
+            None => {
+                self.positions.push(Position { reader: Arc::downgrade(&reader.0), next });
+                self.joined_in = frame;
+            }
         }
-        let heard_by_all = self.positions.iter().map(|position| position.next).fold(next, u64::min);
-        while self.first < heard_by_all {
+        while self.is_oldest_spent(frame) {
             self.drop_oldest();
         }
+    }
+
+    /// Whether the oldest event waits for no reader.
+    pub(crate) fn is_oldest_spent(&self, frame: u64) -> bool {
+        let has_heard = |position: &Position| position.next > self.first || position.reader.strong_count() == 0;
+        !self.is_empty() && frame != self.joined_in && self.positions.iter().all(has_heard)
     }
 
     fn drop_oldest(&mut self) {

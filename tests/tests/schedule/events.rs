@@ -109,3 +109,30 @@ fn condition_hears_events_for_an_exclusive_system() {
     run_clean(&mut schedule, &mut world, 8);
     assert_eq!(log.take(), [1, 4, 7]);
 }
+
+#[test]
+fn reader_in_a_later_schedule_hears_the_first_frame() {
+    let ((near, _), (far, _)) = (Log::new(), Log::new());
+    let (mut game, mut sound, mut world) = (Schedule::new(), Schedule::new(), World::new());
+    game.add(send_frame).unwrap().add(listener(&near)).unwrap();
+    sound.add(listener(&far)).unwrap();
+    for _ in 0..2 {
+        run_clean(&mut game, &mut world, 1);
+        run_clean(&mut sound, &mut world, 1);
+    }
+    assert_eq!((near.take(), far.take(), queued(&world)), (vec![1, 2], vec![1, 2], 0));
+}
+
+#[test]
+fn queue_that_a_system_replaces_reaches_the_readers_of_every_stage() {
+    let ((early, _), (late, _)) = (Log::new(), Log::new());
+    let reset = |world: &mut World| {
+        world.insert_resource(Events::<u64>::with_limit(10));
+        world.send_event(7_u64);
+    };
+    let (mut schedule, mut world) = (Schedule::new(), World::new());
+    schedule.add(reset.in_stage(Stage::FIRST).run_if(|time: Time| time.frame() == 2)).unwrap();
+    schedule.add(listener(&early)).unwrap().add(listener(&late).in_stage(Stage::LAST)).unwrap();
+    run_clean(&mut schedule, &mut world, 3);
+    assert_eq!((early.take(), late.take(), queued(&world)), (vec![7], vec![7], 0));
+}

@@ -42,7 +42,7 @@ impl<E: Component> Fetch for EventWriter<'_, E> {
     }
 
     fn hook((): &mut (), hook: &mut Hook<'_>) {
-        if let Hook::Sync(world) = hook {
+        if let Hook::Sync(world, _) = hook {
             Events::<E>::insert_if_absent(world);
         }
     }
@@ -116,14 +116,14 @@ impl<E: Component> Fetch for EventReader<'_, E> {
     }
 
     fn hook(Subscription { reader, next, .. }: &mut Self::State, hook: &mut Hook<'_>) {
-        let Hook::Sync(world) = hook else { return };
+        let Hook::Sync(world, time) = hook else { return };
         Events::<E>::insert_if_absent(world);
         let mut events = world.resource_mut::<Events<E>>().expect("it has been inserted");
         let known = events.position_of(reader);
         let next = next.take().or(known).unwrap_or(events.start());
-        // Only a move writes, so that a quiet frame gives history nothing to copy.
-        if known != Some(next) {
-            events.set_position(reader, next);
+        // Only a change writes, so that a quiet frame gives history nothing to copy.
+        if known != Some(next) || events.is_oldest_spent(time.frame()) {
+            events.set_position(reader, next, time.frame());
         }
     }
 }

@@ -70,7 +70,7 @@ pub enum Hook<'a> {
     /// It has returned, and not with an error.
     Succeeded,
     /// Update what the world holds for this parameter. This comes at the start of a frame, and after each turn.
-    Sync(&'a mut World),
+    Sync(&'a mut World, Time),
     Commands(&'a mut dyn FnMut(&mut Commands)),
     Rewound(VisitRewound<'a>),
 }

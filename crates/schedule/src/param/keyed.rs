@@ -101,7 +101,7 @@ impl<K: Eq + Hash + Send + 'static, T: Send + 'static, R: Rewinding<Slots<K, T>>
             Hook::Starting(_) => slots.run += 1,
             Hook::Succeeded => slots.take_unused().for_each(drop),
             Hook::Rewound(visit) => R::visit(slots, *visit),
-            Hook::Sync(_) | Hook::Commands(_) => {}
+            Hook::Sync(..) | Hook::Commands(_) => {}
         }
     }
 }

@@ -118,7 +118,7 @@ impl<K: Clone + Eq + Hash + Send + 'static> Fetch for Timers<'_, K> {
         match hook {
             Hook::Starting(time) => running.advance(time.delta(), finished),
             Hook::Rewound(visit) => visit(running),
-            Hook::Succeeded | Hook::Sync(_) | Hook::Commands(_) => {}
+            Hook::Succeeded | Hook::Sync(..) | Hook::Commands(_) => {}
         }
     }
 }

@@ -79,7 +79,7 @@ impl Entry {
 
     /// Tells the world how far its event readers have got.
     pub(super) fn sync(&mut self, world: &mut World, time: Time) {
-        if let Err(message) = catch(|| self.hook(&mut Hook::Sync(world))) {
+        if let Err(message) = catch(|| self.hook(&mut Hook::Sync(world, time))) {
             self.record.note_failure(time.frame(), SystemError::Panicked(message));
         }
     }
