@@ -101,7 +101,8 @@ impl Viewport {
 /// class `current`. `id` must differ from that of any other list in the page, since the rows' ids begin with it.
 ///
 /// Give the box a height, and both it and `row` their ARIA roles. Each row is `row_height` pixels tall. The box and
-/// the rows are given inline styles, so neither may bind `Attr("style")`, and a row may hold no live list of its own.
+/// the rows are given inline styles, so neither may bind `Attr("style")`. A row gives its classes as [`Class`] and not as
+/// `Attr("class")`, has no `id` of its own, and may hold no live list.
 ///
 /// ```
 /// use mirrorset_ecs::With;
