@@ -42,6 +42,8 @@ impl Class {
 
     /// The instance with this name that the node's parent already holds: a service of a loaded place, or a
     /// piece of a prefab. When the node goes the instance stays, with the values that it had before.
+    ///
+    /// It cannot follow its node to another parent, as when a bound kind replaces the prefab. The node is then lost.
     pub fn existing(name: impl Into<Cow<'static, str>>) -> Self {
         Self(Origin::Existing(name.into()))
     }

@@ -47,6 +47,8 @@ pub struct RobloxHost<K = Class> {
 struct Node {
     instance: Ref,
     role: Role,
+    /// For an existing instance that was found by its name, the node that it was found in.
+    found_in: Option<NodeId>,
     is_placed: bool,
     /// Whether the root may hold no other instance of its class.
     is_service: bool,
@@ -60,7 +62,7 @@ struct Node {
 impl Node {
     fn new(instance: Ref, role: Role) -> Self {
         let (originals, watched, listeners) = Default::default();
-        Self { instance, role, is_placed: false, is_service: false, originals, watched, listeners }
+        Self { instance, role, found_in: None, is_placed: false, is_service: false, originals, watched, listeners }
     }
 }
 

@@ -30,7 +30,8 @@ impl<K: Kind> Host for RobloxHost<K> {
             Origin::Existing(name) => (self.free_child(self.referent_or_mount(parent)?, &name)?, Role::Existing, false),
         };
         let is_service = is_checked && is_service(&self.tree.get(instance)?.class);
-        self.add_node(node, Node { is_service, originals, ..Node::new(instance, role) });
+        let found_in = parent.filter(|_| role == Role::Existing);
+        self.add_node(node, Node { found_in, is_service, originals, ..Node::new(instance, role) });
         Ok(())
     }
 
@@ -53,16 +54,19 @@ impl<K: Kind> Host for RobloxHost<K> {
     }
 
     fn destroy(&mut self, node: NodeId) -> HostResult {
-        let Node { instance, role, originals, .. } = self.nodes.remove(node).ok_or(ModelError::Missing)?;
-        match (self.owners.remove(&instance), role) {
-            (None, _) => {}
-            (Some(_), Role::New | Role::Copy) => self.destroy_subtree(instance),
-            (Some(_), Role::Existing) => {
-                self.pivots.clear(&mut self.tree, instance);
-                originals.into_iter().try_for_each(|(slot, value)| self.store(instance, &slot, value))?;
+        let &Node { instance, role, .. } = self.state(node)?;
+        let outcome = match role {
+            // It has been lost, or given back already.
+            _ if self.node(instance) != Some(node) => Ok(()),
+            Role::Existing => self.give_back(node),
+            Role::New | Role::Copy => {
+                self.owners.remove(&instance);
+                self.destroy_subtree(instance);
+                Ok(())
             }
-        }
-        Ok(())
+        };
+        self.nodes.remove(node);
+        Ok(outcome?)
     }
 
     fn poll(&mut self, sink: &mut Sink<'_>) {
@@ -94,6 +98,22 @@ impl<K> RobloxHost<K> {
     fn add_node(&mut self, node: NodeId, state: Node) {
         self.owners.insert(state.instance, node);
         self.nodes.insert(node, state);
+    }
+
+    /// Leaves an existing instance as it was found. An adopted node goes before those that were found in it, and
+    /// another may adopt it at once, so they are given back with it.
+    fn give_back(&mut self, top: NodeId) -> Result<(), ModelError> {
+        let mut pending = vec![top];
+        while let Some(node) = pending.pop() {
+            let state = self.state_mut(node)?;
+            let (instance, originals) = (state.instance, std::mem::take(&mut state.originals));
+            self.owners.remove(&instance);
+            self.pivots.clear(&mut self.tree, instance);
+            originals.into_iter().try_for_each(|(slot, value)| self.store(instance, &slot, value))?;
+            let inside = self.tree.children(instance).filter_map(|child| self.node(child));
+            pending.extend(inside.filter(|&child| self.state(child).is_ok_and(|state| state.found_in == Some(node))));
+        }
+        Ok(())
     }
 
     /// Brings the data model up to date with a batch of changes.

@@ -2,7 +2,7 @@
 
 use mirrorset_ecs::{With, World};
 use mirrorset_host_roblox::rbx_dom_weak::types::{Ref, Variant};
-use mirrorset_host_roblox::rbx_dom_weak::{InstanceBuilder, WeakDom};
+use mirrorset_host_roblox::rbx_dom_weak::{InstanceBuilder, WeakDom, ustr};
 use mirrorset_host_roblox::{Class, Field, Prefab, RobloxHost, decode};
 use mirrorset_reconcile::testing::check_oracle;
 use mirrorset_reconcile::{Lost, Rule, Signal, Template};
@@ -77,4 +77,42 @@ fn character_that_the_engine_makes_and_removes_is_an_entitys_node_meanwhile() {
     view.host_mut().remove(character).unwrap();
     view.settle(&mut world).unwrap();
     assert!(world.is_empty() && view.node_count() == 0);
+}
+
+#[test]
+fn characters_pieces_follow_a_change_of_character_or_of_owner_in_one_push() {
+    let cart = decode(CART.as_bytes()).unwrap();
+    let top = find(&cart, "Cart").referent();
+    let prefab = Prefab::of(cart, top).unwrap();
+    let body = Template::new(Class::existing("Body")).bind(TRANSPARENCY, |fade: &Fade| fade.0);
+    let wheel = Template::new(Class::existing("Wheel")).child(node("PointLight"));
+    let rule = Rule::new::<With<Model>>(adopted().child(body).when::<&Fade>(|_| true, wheel)).on_lost(Lost::Despawn);
+    let mut world = World::new();
+    let mut view = view_of(&mut world, RobloxHost::new(), rule);
+    let root = view.host().dom().root_ref();
+    let [a, b] = [(); 2].map(|()| view.host_mut().insert(&prefab, root).unwrap());
+    let mut assert_fades = |world: &mut World, fades: [f32; 2]| {
+        let players = world.len();
+        view.push(world).unwrap();
+        view.pull(world).unwrap();
+        let dom = view.host().dom();
+        let body_of = |cart| dom.get_by_ref(dom.get_by_ref(cart).unwrap().children()[0]).unwrap();
+        let shown = [a, b].map(|cart| body_of(cart).properties[&ustr("Transparency")].clone());
+        assert_eq!((shown, world.len()), (fades.map(Variant::Float32), players));
+        assert_eq!(dom.descendants().filter(|it| it.class == "PointLight").count(), players);
+    };
+
+    let first = world.spawn((Model(a), Fade(0.5)));
+    assert_fades(&mut world, [0.5, 0.25]);
+    world.insert(first, (Model(b),)).unwrap();
+    assert_fades(&mut world, [0.25, 0.5]);
+    let second = world.spawn((Model(a), Fade(0.75)));
+    assert_fades(&mut world, [0.75, 0.5]);
+    world.insert_batch([(first, (Model(a),)), (second, (Model(b),))]).unwrap();
+    assert_fades(&mut world, [0.5, 0.75]);
+    world.despawn(first).unwrap();
+    world.spawn((Model(a), Fade(1.0)));
+    assert_fades(&mut world, [1.0, 0.75]);
+    world.clear();
+    assert_fades(&mut world, [0.25, 0.25]);
 }

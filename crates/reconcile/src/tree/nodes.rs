@@ -234,6 +234,22 @@ impl Tree {
         self.enqueue(at.instance);
     }
 
+    /// Has all an instance's nodes made anew, with those of its branches, items and portals.
+    pub(crate) fn replace_owned_nodes(&mut self, top: InstanceId) {
+        let (mut family, mut done) = (vec![top], 0);
+        while let Some(&owner) = family.get(done) {
+            family.extend(self.owned(owner));
+            done += 1;
+        }
+        for instance in family.into_iter().rev() {
+            for at in self.plan(instance).all_parts().rev().map(|part| instance.at(part)) {
+                if self.node(at).is_some() {
+                    self.replace_node(at);
+                }
+            }
+        }
+    }
+
     /// A position whose kind comes from data has another kind now, or none.
     pub(crate) fn note_kind(&mut self, at: Position, has_kind: bool) {
         let (Position { instance, part }, rows) = (at, &mut self[at.instance.plan].with_kind[at.part.index()]);

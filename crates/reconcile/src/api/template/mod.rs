@@ -119,7 +119,7 @@ impl<H: Host> Template<H> {
     /// the values that it had.
     ///
     /// It must be the root of a rule that is not nested, sorted or inside a container. Another name replaces the node,
-    /// and its children move across. While the input is missing, neither it nor they are shown.
+    /// and the template's children with it. While the input is missing, neither it nor they are shown.
     pub fn adopt<I: Input, N: Data>(object_of: impl Fn(I::Value<'_>) -> N + 'static) -> Self
     where
         H: Adopt<N>,

@@ -21,6 +21,10 @@ impl<H: Adopt<N>, I: Input, N: Data, F: Fn(I::Value<'_>) -> N> Shape<H::Kind> fo
         let object = shaping.read::<I, _>(instance, |input, _| (self.object_of)(input));
         let held = self.objects.at(instance.row);
         if *held != object {
+            // The nodes below are made anew, since a host may have found them inside the old object.
+            if held.is_some() && object.is_some() {
+                shaping.tree.replace_owned_nodes(instance);
+            }
             shaping.tree.note_kind(instance.root(), object.is_some());
             *held = object;
         }
