@@ -19,6 +19,9 @@ pub(crate) trait Codec: Send + Sync {
     /// `None` if the owner has no such value.
     fn encode(&self, world: &World, owner: Entity, map_link: MapLink<'_>) -> Option<Result<Value, json::Error>>;
 
+    /// The same, but right only for the first `bytes` of its text.
+    fn encode_start(&self, world: &World, owner: Entity, bytes: usize) -> Option<Result<Value, json::Error>>;
+
     /// An empty batch for data of this version, if there is a way to read it.
     fn batch(&self, version: u32) -> Option<Box<dyn Batch>>;
 }
@@ -63,6 +66,10 @@ impl<T: Component + Clone + Serialize + DeserializeOwned> Codec for SerdeCodec<T
 
     fn encode(&self, world: &World, owner: Entity, map_link: MapLink<'_>) -> Option<Result<Value, json::Error>> {
         Some(json::encode(self.values.get(world, owner)?, map_link))
+    }
+
+    fn encode_start(&self, world: &World, owner: Entity, bytes: usize) -> Option<Result<Value, json::Error>> {
+        Some(json::encode_start(self.values.get(world, owner)?, bytes))
     }
 
     fn batch(&self, version: u32) -> Option<Box<dyn Batch>> {

@@ -73,6 +73,19 @@ impl TextForm {
         })
     }
 
+    /// As [`read`](Self::read), but it stops going through a collection once the text is longer than `bytes`. What comes
+    /// after those bytes may lack items, and so may any part of a hash map or set. Show it, and never write it back.
+    ///
+    /// # Errors
+    ///
+    /// As [`read`](Self::read).
+    pub fn read_start(&self, world: &World, owner: Entity, bytes: usize) -> Result<Option<String>, DataError> {
+        let Some(codec) = self.entry.codec() else { return self.read(world, owner) };
+        let owner = self.owner(owner);
+        let value = codec.encode_start(world, owner, bytes).transpose();
+        Ok(value.map_err(|cause| bad_value(self.name(), owner, cause))?.map(|value| value.to_string()))
+    }
+
     /// Gives the owner a value, in place of any that it has.
     ///
     /// # Errors

@@ -1,4 +1,5 @@
 use std::any::type_name;
+use std::cell::Cell;
 
 use mirrorset_ecs::Entity;
 use serde::ser::{self, Error as _, Serialize, SerializeMap, Serializer};
@@ -12,13 +13,22 @@ use super::{Error, Key, MapLink, Value, float, tag};
 const MAX_DEPTH: usize = 100;
 
 pub(crate) fn encode<T: Serialize>(value: &T, map_link: MapLink<'_>) -> Result<Value, Error> {
-    value.serialize(Encoder { map_link, depth: 0 })
+    value.serialize(Encoder { map_link, depth: 0, budget: None })
+}
+
+/// Leaves out items that could only come after the first `bytes` of the text.
+pub(crate) fn encode_start<T: Serialize>(value: &T, bytes: usize) -> Result<Value, Error> {
+    // Each item takes at least a byte.
+    let budget = Cell::new(bytes.saturating_add(1));
+    value.serialize(Encoder { map_link: &|target| target, depth: 0, budget: Some(&budget) })
 }
 
 #[derive(Clone, Copy)]
 struct Encoder<'a> {
     map_link: MapLink<'a>,
     depth: usize,
+    /// How many more items of collections are wanted, if not all.
+    budget: Option<&'a Cell<usize>>,
 }
 
 impl<'a> Encoder<'a> {
@@ -27,6 +37,10 @@ impl<'a> Encoder<'a> {
             return Err(Error::custom(format_args!("the value nests more than {MAX_DEPTH} levels deep")));
         }
         Ok(Self { depth: self.depth + levels, ..self })
+    }
+
+    fn wants_item(self) -> bool {
+        self.budget.is_none_or(|left| left.replace(left.get().saturating_sub(1)) > 0)
     }
 
     fn compound(self, levels: usize, variant: Option<&'static str>) -> Result<Compound<'a>, Error> {
@@ -189,7 +203,8 @@ impl<'a> Serializer for Encoder<'a> {
 
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<Value, Error> {
         let inner = self.deeper(1)?;
-        let mut items = items.into_iter().map(|item| item.serialize(inner)).collect::<Result<Vec<_>, _>>()?;
+        let wanted = items.into_iter().take_while(|_| self.wants_item());
+        let mut items = wanted.map(|item| item.serialize(inner)).collect::<Result<Vec<_>, _>>()?;
         if is_hashed::<I>() {
             items.sort_by_cached_key(Value::to_string);
         }
@@ -201,7 +216,8 @@ impl<'a> Serializer for Encoder<'a> {
         entries: I,
     ) -> Result<Value, Error> {
         let mut map = self.serialize_map(None)?;
-        entries.into_iter().try_for_each(|(key, value)| map.serialize_entry(&key, &value))?;
+        let mut wanted = entries.into_iter().take_while(|_| self.wants_item());
+        wanted.try_for_each(|(key, value)| map.serialize_entry(&key, &value))?;
         map.set_unordered(is_hashed::<I>());
         map.end()
     }

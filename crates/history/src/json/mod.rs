@@ -10,7 +10,7 @@ mod float;
 mod value;
 
 pub(crate) use decode::decode;
-pub(crate) use encode::encode;
+pub(crate) use encode::{encode, encode_start};
 pub(crate) use value::{Key, Value};
 
 pub(crate) type Error = serde::de::value::Error;
