@@ -86,7 +86,8 @@ impl Viewport {
 
     fn reveal(&mut self, position: usize, len: usize) {
         let (top, scale) = (position as f64 * self.row_height, self.scale(len));
-        if top < self.offset(len) {
+        // A box that has yet to be laid out has no height.
+        if top < self.offset(len) || self.height < self.row_height {
             self.scroll.y = (top / scale).floor() as f32;
         } else if top + self.row_height > self.offset(len) + self.height {
             self.scroll.y = ((top + self.row_height - self.height) / scale).ceil() as f32;
