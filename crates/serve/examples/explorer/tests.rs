@@ -246,3 +246,24 @@ fn note_belongs_to_its_entry_and_is_undone_in_one_step() {
         assert_eq!(page.view.property(field, Value).unwrap(), note);
     }
 }
+
+#[test]
+fn tabbing_through_the_other_pane_keeps_the_details() {
+    let mut page = Page::of(&project());
+    page.press(1, &["End"]);
+    page.press(0, &["Home", "ArrowDown", "Tab"]);
+    page.press(1, &["Tab"]);
+    assert!(page.text_of("details").starts_with("src"));
+}
+
+#[test]
+fn shift_and_an_arrow_select_only_the_rows_that_the_cursor_was_on() {
+    let mut page = Page::of(&project());
+    page.press(0, &["Home"]);
+    for (key, selection) in [("ArrowUp", "1 selected"), ("ArrowDown", "2 selected")] {
+        let mut event = DomEvent::of_key(key);
+        event.shift = true;
+        page.fire(page.tree(0), On::KEY_DOWN, event);
+        assert!(page.text_of("selection").starts_with(selection), "{key}");
+    }
+}

@@ -21,6 +21,10 @@ pub const KEY_DOWN: On = On::KEY_DOWN.prevent_default_for(&[
     " ",
 ]);
 
+/// Where a tree's cursor was before the key that is being handled.
+#[derive(Clone, Default)]
+pub struct LastRow(Option<Entity>);
+
 pub fn toggle(cx: &mut Context<'_>, _: &DomEvent) {
     if cx.world().has::<Folder>(cx.entity()) {
         toggle_open(cx, cx.entity());
@@ -51,16 +55,14 @@ pub fn key(cx: &mut Context<'_>, event: &DomEvent) {
         "ArrowLeft" if !is_open || is_searching(cx) => next = rows.parent(entry),
         "ArrowRight" | "ArrowLeft" | "Enter" if row.has_children => toggle_open(cx, entry),
         "ArrowDown" | "ArrowUp" if event.shift => {
-            let at = rows.position(entry).unwrap_or(0);
-            let left = rows.get(if event.key == "ArrowUp" { at + 1 } else { at.saturating_sub(1) });
-            left.and_then(RowId::entity)
-                .into_iter()
-                .chain([entry])
-                .for_each(|row| cx.commands().insert(row, (Selected,)));
+            let left = cx.local::<LastRow>().and_then(|last| last.0);
+            left.into_iter().chain([entry]).for_each(|row| cx.commands().insert(row, (Selected,)));
         }
         " " => toggle_selected(cx, entry),
         "Escape" => deselect_all(cx),
-        _ => {}
+        key if ListCursor::KEYS.contains(&key) => {}
+        // Tab passes through the other pane on its way to the note, which must stay this entry's.
+        _ => return,
     }
     if let Some(next) = next.and_then(RowId::entity) {
         ListCursor::move_to(cx, next);
@@ -86,6 +88,7 @@ fn rows_from_cursor(cx: &Context<'_>, to: Entity) -> Option<Vec<Entity>> {
 
 fn inspect(cx: &mut Context<'_>, entry: Entity) {
     cx.update_local(move |inspected: &mut Inspected| inspected.0 = entry);
+    cx.update_local(move |last: &mut LastRow| last.0 = Some(entry));
 }
 
 fn toggle_open(cx: &mut Context<'_>, entry: Entity) {

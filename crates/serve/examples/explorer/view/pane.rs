@@ -66,6 +66,7 @@ pub fn pane<H: FullDom>(id: &'static str, title: &str, state: Pane) -> Template<
     classed("section", "pane")
         .set(Attr("aria-label"), format!("{title} pane"))
         .local(state)
+        .local(actions::LastRow::default())
         .child(tools)
         .child(rows)
         .child(footer)
