@@ -49,5 +49,6 @@ pub use axum;
 pub use error::ServeError;
 pub use host::ServedDom;
 pub use link::PageId;
+pub use net::NETWORK_THREAD;
 pub use server::Server;
 pub use site::Site;

@@ -6,6 +6,9 @@ use axum::Router;
 use axum::serve::ListenerExt;
 use tokio::sync::oneshot;
 
+/// The name of the thread that [`Site::listen`](crate::Site::listen) starts. A logger can tell the network's events by it.
+pub const NETWORK_THREAD: &str = "mirrorset-serve";
+
 /// Serves routes on a thread of its own. Dropping it closes the port and every connection.
 #[derive(Debug)]
 pub(crate) struct NetworkThread(Option<(oneshot::Sender<()>, JoinHandle<()>)>);
@@ -21,7 +24,7 @@ impl NetworkThread {
         // A small patch must not wait to be joined by others. If the socket has failed, its first read says so.
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let (stop, stopped) = oneshot::channel();
-        let thread = thread::Builder::new().name("mirrorset-serve".to_owned()).spawn(move || {
+        let thread = thread::Builder::new().name(NETWORK_THREAD.to_owned()).spawn(move || {
             runtime.spawn(axum::serve(listener, routes).into_future());
             runtime.block_on(stopped).ok();
         })?;

@@ -52,6 +52,7 @@ fn address_that_was_cut_short_leads_on() {
     let token = "a-token-for-the-test";
     let server = Site::new().token(token).listen(notes).unwrap();
     assert!(get(server.url(), &format!("/{token}"), &[]).contains(&format!("location: {token}/\r\n")));
+    assert!(get(server.url(), &format!("/{token}?seat=2"), &[]).contains(&format!("location: {token}/?seat=2\r\n")));
     for path in ["/", "/a-token"] {
         let response = get(server.url(), path, &[]);
         assert!(response.contains("that the program printed") && !response.contains(token), "{response}");
