@@ -26,14 +26,28 @@ pub(crate) struct Place {
     pub(crate) node: Option<NodeId>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arrow {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     Show(Tab),
+    /// Selects an entity, and scrolls the tree to it.
+    GoToEntity(Entity),
+    /// Selects the entity that the tree's cursor is on already.
     SelectEntity(Entity),
     SelectNode(Place),
     ToggleNode(Place),
     ShowMoreNodes(Place),
-    SelectFrame(u64),
+    MoveAmongNodes(Arrow),
+    /// `None` follows the program again.
+    SelectFrame(Option<u64>),
+    MoveAmongFrames(Arrow),
     /// Shows one system's logs, or all again.
     ToggleLogsOf(String),
     Change(Change),

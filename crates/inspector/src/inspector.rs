@@ -17,6 +17,7 @@ use crate::session::{Session, Turn};
 ///
 /// It changes the world only when its user asks, and puts nothing of its own there. With no page open and no
 /// [time travel](crate::Builder::time_travel), it follows nothing, and a frame costs one look at an empty queue.
+/// Given another world, it starts afresh.
 pub struct Inspector<S = Server> {
     screen: S,
     /// The world that the pages show.
@@ -36,10 +37,6 @@ impl<S: Screen> Inspector<S> {
     /// # Errors
     ///
     /// As [`Schedule::run`]. The pages are served all the same.
-    ///
-    /// # Panics
-    ///
-    /// If it is given another world while a page is open.
     pub fn run(&mut self, world: &mut World, schedule: &mut Schedule, delta: Duration) -> Result<(), ScheduleError> {
         let Self { screen, model, options, playback, session } = self;
         let outcome = playback.advance((&mut *world, &mut *schedule), options, delta);
@@ -51,10 +48,6 @@ impl<S: Screen> Inspector<S> {
 
     /// Serves the pages of a program that has no schedule. Call it after the views' pushes, with each view after its name, in
     /// the same order every time.
-    ///
-    /// # Panics
-    ///
-    /// If it is given another world while a page is open.
     pub fn frame<'v>(&mut self, world: &mut World, views: &mut [(&'v str, &'v mut dyn AnyView)]) {
         let Self { screen, model, options, playback, session } = self;
         playback.frame += 1;
@@ -79,6 +72,9 @@ impl<S: Screen> Inspector<S> {
 
 fn serve(screen: &mut impl Screen, session: &mut Option<Session>, mut turn: Turn<'_, '_>, has_run: bool) {
     if screen.pull_pages(turn.model) {
+        if let Some(former) = session.take_if(|session| session.world != turn.world.id()) {
+            former.clear(turn.model);
+        }
         if let Some(session) = session.as_mut().filter(|_| has_run) {
             session.record_frame(&mut turn);
         }

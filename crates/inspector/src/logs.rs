@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::fmt::Debug;
 use std::sync::Arc;
+use std::thread;
 
 use mirrorset_live::text::abridged;
+use mirrorset_serve::NETWORK_THREAD;
 use parking_lot::Mutex;
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id};
@@ -17,7 +19,8 @@ const KEPT_LINES: usize = 1_000;
 /// In bytes.
 const LONGEST_FIELD: usize = 500;
 
-/// A `tracing` layer that keeps the last 1,000 events for the inspector. Clones share them.
+/// A `tracing` layer that keeps the last 1,000 events for the inspector. Clones share them. It passes over those of a
+/// [server's own thread](NETWORK_THREAD).
 ///
 /// ```
 /// use mirrorset_inspector::tracing_subscriber::prelude::*;
@@ -79,6 +82,8 @@ impl Visit for Message {
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
         match field.name() {
             "message" => self.0.insert(0, abridged(format_args!("{value:?}"), LONGEST_FIELD)),
+            // Where a record of the `log` crate came from.
+            name if name.starts_with("log.") => {}
             name => self.0.push(abridged(format_args!("{name}={value:?}"), LONGEST_FIELD)),
         }
     }
@@ -98,6 +103,10 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Logs {
     }
 
     fn on_event(&self, event: &Event<'_>, context: Context<'_, S>) {
+        // Sending a line to the page logs several more, which would soon be all that is kept.
+        if thread::current().name() == Some(NETWORK_THREAD) {
+            return;
+        }
         let (mut message, mut frame, mut system) = (Message::default(), None, None);
         event.record(&mut message);
         for span in context.event_scope(event).into_iter().flatten() {

@@ -31,6 +31,7 @@ impl Playback {
         options: &Options,
         delta: Duration,
     ) -> Result<bool, ScheduleError> {
+        self.past.take_if(|past| !past.leads_to(world, schedule));
         if self.is_paused && self.steps == 0 {
             return Ok(false);
         }

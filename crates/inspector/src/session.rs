@@ -2,7 +2,8 @@
 
 use std::error::Error;
 
-use mirrorset_ecs::{Entity, World};
+use mirrorset_ecs::{Entity, World, WorldId};
+use mirrorset_live::text::abridged;
 
 use crate::command::{Change, Command, Inbox, Tab};
 use crate::edits::{Edits, first_draft};
@@ -18,6 +19,9 @@ use crate::options::Options;
 use crate::playback::Playback;
 use crate::program::Program;
 
+/// In bytes. An error may quote all that was typed.
+const LONGEST_ERROR: usize = 500;
+
 /// What a session is lent for one frame.
 pub(crate) struct Turn<'a, 'v> {
     /// The program's.
@@ -30,8 +34,11 @@ pub(crate) struct Turn<'a, 'v> {
 }
 
 pub(crate) struct Session {
+    pub(crate) world: WorldId,
     tab: Tab,
     selected: Option<Entity>,
+    /// Whether the tree has yet to be scrolled to that.
+    must_reveal: bool,
     notice: String,
     entities: EntityRows,
     nodes: NodeTree,
@@ -47,8 +54,10 @@ impl Session {
         let mut timeline = Timeline::default();
         timeline.collect(&mut turn.program, None);
         Self {
+            world: turn.world.id(),
             tab: Tab::default(),
             selected: None,
+            must_reveal: false,
             notice: String::new(),
             entities: EntityRows::new(turn.world),
             nodes: NodeTree::default(),
@@ -56,6 +65,12 @@ impl Session {
             timeline,
             edits: Edits::default(),
         }
+    }
+
+    /// Makes way for another session in the same pages. What they have just asked for was meant for this one.
+    pub(crate) fn clear(self, model: &mut World) {
+        self.entities.despawn_all(model);
+        model.remove_resource::<Scrubber>();
     }
 
     /// Notes what the frame that has just run did.
@@ -83,13 +98,19 @@ impl Session {
     fn obey(&mut self, turn: &mut Turn<'_, '_>, command: Command) -> Result<(), Box<dyn Error>> {
         match command {
             Command::Show(tab) => self.tab = tab,
-            Command::SelectEntity(entity) => (self.tab, self.selected) = (Tab::Entities, Some(entity)),
+            Command::GoToEntity(entity) => {
+                self.select(turn.model, entity);
+                (self.tab, self.must_reveal) = (Tab::Entities, true);
+            }
+            Command::SelectEntity(entity) => self.select(turn.model, entity),
             Command::SelectNode(place) => {
                 self.nodes.select(turn.program.view(place.view).ok_or("that view has gone")?, place);
             }
             Command::ToggleNode(place) => self.nodes.toggle(place),
             Command::ShowMoreNodes(place) => self.nodes.list_more(place),
-            Command::SelectFrame(frame) => self.timeline.toggle(frame),
+            Command::MoveAmongNodes(arrow) => self.nodes.press(&mut turn.program, arrow),
+            Command::SelectFrame(frame) => self.timeline.select(frame),
+            Command::MoveAmongFrames(arrow) => self.timeline.press(arrow, turn.playback.frame),
             Command::ToggleLogsOf(system) => self.systems.toggle(system),
             Command::Change(_) if turn.options.is_read_only => return Err("the inspector is read-only".into()),
             Command::Change(change) => {
@@ -100,9 +121,23 @@ impl Session {
         Ok(())
     }
 
+    /// An editor left open would take the focus when its entity is next passed over.
+    fn select(&mut self, model: &mut World, entity: Entity) {
+        if self.selected.replace(entity) != Some(entity) {
+            publish(model, Editor::default());
+        }
+    }
+
     fn change(&mut self, turn: &mut Turn<'_, '_>, change: Change) -> Result<(), Box<dyn Error>> {
         let Turn { world, program, options, playback, model } = turn;
         let schedule = program.schedule().ok_or("the program has no schedule");
+        match change {
+            Change::ApplyDraft | Change::Remove(_) | Change::Spawn | Change::Undo | Change::Redo => {
+                self.must_reveal = true
+            }
+            Change::Step | Change::StepBack | Change::GoToFrame(_) => self.timeline.select(None),
+            _ => {}
+        }
         match change {
             Change::OpenEditor(slot) => {
                 let draft = first_draft(world, options, slot)?;
@@ -115,12 +150,15 @@ impl Session {
                 {
                     match self.edits.write(world, options, slot, &editor.draft) {
                         Ok(()) => *editor = Editor::default(),
-                        Err(error) => editor.error = error.to_string(),
+                        Err(error) => editor.error = abridged(format_args!("{error}"), LONGEST_ERROR),
                     }
                 }
             }
             Change::Remove(slot) => self.edits.remove(world, options, slot)?,
-            Change::Spawn => self.selected = Some(self.edits.spawn(world, options)?),
+            Change::Spawn => {
+                let entity = self.edits.spawn(world, options)?;
+                self.select(model, entity);
+            }
             Change::Despawn(entity) => self.edits.despawn(world, options, entity)?,
             Change::Undo => self.edits.undo(world)?,
             Change::Redo => self.edits.redo(world)?,
@@ -159,7 +197,10 @@ impl Session {
             Tab::Entities => {
                 let entity = self.selected.filter(|&entity| world.contains(entity));
                 self.entities.select(model, entity);
-                publish(model, Subject::new(world, options, entity));
+                if std::mem::take(&mut self.must_reveal) {
+                    self.entities.reveal_selected(model);
+                }
+                publish(model, Subject::new(world, options, self.selected));
                 publish(model, entity.map(|it| Fields::of_entity(world, options, it, edited)).unwrap_or_default());
                 publish(model, entity.map(|it| Appearances::of(world, program, options, it)).unwrap_or_default());
                 publish(model, self.nodes.rows(program, entity));

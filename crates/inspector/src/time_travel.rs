@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 use std::error::Error;
 use std::ops::RangeInclusive;
 
-use mirrorset_ecs::{Registry, World};
+use mirrorset_ecs::rewind::Timeline;
+use mirrorset_ecs::{Registry, World, WorldId};
 use mirrorset_history::{HistoryError, Undo};
 use mirrorset_schedule::{Schedule, ScheduleSnapshot};
 
@@ -26,6 +27,8 @@ impl Moment {
 pub(crate) struct TimeTravel {
     limit: usize,
     undo: Undo,
+    /// What the frames are of.
+    origin: (WorldId, Timeline),
     /// Oldest first, and never empty.
     moments: VecDeque<Moment>,
     /// The one that the world is at.
@@ -35,7 +38,16 @@ pub(crate) struct TimeTravel {
 impl TimeTravel {
     pub(crate) fn new(world: &mut World, schedule: &mut Schedule, registry: &Registry, limit: usize) -> Self {
         let moments = VecDeque::from([Moment { schedule: schedule.save(), has_step: false }]);
-        Self { limit, undo: Undo::new(world, registry).with_limit(limit), moments, position: 0 }
+        let undo = Undo::new(world, registry).with_limit(limit);
+        Self { limit, undo, origin: (world.id(), world.timeline()), moments, position: 0 }
+    }
+
+    /// Whether the frames still lead here. They do not once the program has restored or replaced its world or schedule.
+    pub(crate) fn leads_to(&self, world: &World, schedule: &Schedule) -> bool {
+        let moment = &self.moments[self.position];
+        self.origin == (world.id(), world.timeline())
+            && moment.schedule.is_of(schedule)
+            && moment.frame() == schedule.time().frame()
     }
 
     pub(crate) fn begin_frame(&mut self, world: &mut World) -> Result<(), HistoryError> {

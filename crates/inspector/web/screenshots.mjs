@@ -1,4 +1,4 @@
-// Takes a picture of each tab, into the folder given. Cargo must have built the example `inspect`.
+// Takes a picture of each tab, in light and in dark, into the folder given. Cargo must have built the example `inspect`.
 
 import { join } from "node:path";
 import { launch } from "../../host-dom/web/browser.mjs";
@@ -6,11 +6,14 @@ import { start } from "../../serve/web/program.mjs";
 
 const [browser, game] = [await launch(), start("inspect")];
 try {
-  const page = await browser.open((await game.read()).split(" ")[1], { viewport: { width: 1240, height: 600 } });
+  const page = await browser.open((await game.read()).split(" ")[1], { viewport: { width: 1240, height: 640 } });
   const press = (name) => page.getByText(name, { exact: true }).first().click();
   const shoot = async (name) => {
     await page.waitForTimeout(500);
-    await page.screenshot({ path: join(process.argv[2], `${name}.png`) });
+    for (const [colorScheme, suffix] of [["dark", "-dark"], ["light", ""]]) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: join(process.argv[2], `${name}${suffix}.png`) });
+    }
   };
   await page.waitForTimeout(6000);
   await press("Pause");

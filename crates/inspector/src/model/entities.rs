@@ -24,6 +24,13 @@ pub(crate) struct Open;
 
 pub(crate) struct Selected;
 
+/// The row that the trees were last asked to scroll to. Each request has another number.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reveal {
+    pub(crate) row: Entity,
+    pub(crate) number: u64,
+}
+
 /// Repeats the program's [`ChildOf`] among the rows.
 pub(crate) struct Below;
 
@@ -78,7 +85,7 @@ impl EntityRows {
         self.relink(world, model, &moved);
     }
 
-    /// Marks an entity's row. When that is another row than before, it opens those above it.
+    /// Marks an entity's row.
     pub(crate) fn select(&mut self, model: &mut World, entity: Option<Entity>) {
         let row = entity.and_then(|entity| self.rows.get(&entity).copied());
         if row == self.selected_row {
@@ -89,11 +96,21 @@ impl EntityRows {
         }
         if let Some(row) = row {
             model.insert(row, (Selected,)).expect("a row lives as long as its entry");
-            let ancestors = Vec::from_iter(model.hierarchy::<Below>().ancestors(row));
-            for ancestor in ancestors {
-                model.insert(ancestor, (Open,)).expect("an ancestor is alive");
-            }
         }
+    }
+
+    /// Opens the rows above the selected one, and scrolls to it.
+    pub(crate) fn reveal_selected(&self, model: &mut World) {
+        let Some(row) = self.selected_row else { return };
+        for ancestor in Vec::from_iter(model.hierarchy::<Below>().ancestors(row)) {
+            model.insert(ancestor, (Open,)).expect("an ancestor is alive");
+        }
+        let number = model.resource::<Reveal>().map_or(0, |last| last.number + 1);
+        model.insert_resource(Reveal { row, number });
+    }
+
+    pub(crate) fn despawn_all(self, model: &mut World) {
+        self.rows.into_values().for_each(|row| model.despawn(row).expect("a row lives as long as its entry"));
     }
 
     fn follow_new_types(&mut self, world: &mut World, options: &Options) {

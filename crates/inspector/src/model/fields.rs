@@ -1,11 +1,14 @@
 //! The values of one entity, or of the world's resources.
 
+use std::fmt::Display;
+
 use mirrorset_ecs::rewind::Restored;
 use mirrorset_ecs::{ChildOf, Entity, Source, SourceKind, World};
 use mirrorset_history::TextForm;
 use mirrorset_live::text::abridged;
 
 use super::entities::label_of;
+use super::json::readable;
 use crate::command::Slot;
 use crate::options::Options;
 
@@ -35,10 +38,11 @@ pub(crate) struct Fields {
 #[derive(PartialEq)]
 pub(crate) struct ResourceFields(pub(crate) Fields);
 
-/// The selected entity, while it is alive.
+/// The selected entity.
 #[derive(PartialEq)]
 pub(crate) struct Subject {
     pub(crate) entity: Option<Entity>,
+    pub(crate) is_alive: bool,
     pub(crate) label: String,
 }
 
@@ -52,7 +56,8 @@ pub(crate) struct Editor {
 
 impl Subject {
     pub(crate) fn new(world: &World, options: &Options, entity: Option<Entity>) -> Self {
-        Self { entity, label: entity.map(|entity| label_of(world, options, entity)).unwrap_or_default() }
+        let label = entity.map(|entity| label_of(world, options, entity)).unwrap_or_default();
+        Self { entity, is_alive: entity.is_some_and(|entity| world.contains(entity)), label }
     }
 }
 
@@ -106,6 +111,7 @@ fn text_of(form: &TextForm, world: &World, owner: Entity) -> Option<String> {
     if let Some(value) = form.printed(world, owner) {
         return Some(abridged(format_args!("{value:?}"), LONGEST_VALUE));
     }
-    let text = form.read(world, owner).unwrap_or_else(|error| Some(error.to_string()))?;
-    Some(abridged(format_args!("{text}"), LONGEST_VALUE))
+    let text = form.read_start(world, owner, LONGEST_VALUE).transpose()?;
+    let cut = |text: &dyn Display| abridged(format_args!("{text}"), LONGEST_VALUE);
+    Some(text.map_or_else(|error| cut(&error), |json| readable(&cut(&json))))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod entities;
 pub(crate) mod fields;
+mod json;
 pub(crate) mod nodes;
 pub(crate) mod origins;
 pub(crate) mod systems;

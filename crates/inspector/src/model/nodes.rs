@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mirrorset_ecs::Entity;
 use rustc_hash::FxHashMap;
 
-use crate::command::Place;
+use crate::command::{Arrow, Place};
 use crate::program::{AnyView, Program};
 
 /// How many more children are listed at a time.
@@ -64,6 +64,28 @@ impl NodeTree {
         self.selected = Some(place);
         for above in path_to(view, place).skip(1) {
             self.listed.insert(above, self.listed_under(above).max(PAGE));
+        }
+    }
+
+    /// Moves the selection, or opens or closes it, as that key does in any tree.
+    pub(crate) fn press(&mut self, program: &mut Program<'_, '_>, arrow: Arrow) {
+        let rows = self.rows(program, None).0;
+        let Some(at) = rows.iter().position(|row| row.is_selected) else {
+            self.selected = rows.first().map(|row| row.place);
+            return;
+        };
+        let (row, mut above) = (&rows[at], rows[..at].iter().rev().filter(|row| row.content != Content::More));
+        let next = match (arrow, row.is_open) {
+            (Arrow::Left, Some(true)) | (Arrow::Right, Some(false)) => return self.toggle(row.place),
+            (Arrow::Left, _) => above.find(|other| other.depth < row.depth),
+            (Arrow::Right, None) => None,
+            (Arrow::Up, _) => above.next(),
+            (Arrow::Down | Arrow::Right, _) => rows.get(at + 1),
+        };
+        match next {
+            Some(more) if more.content == Content::More => self.list_more(more.place),
+            Some(next) => self.selected = Some(next.place),
+            None => {}
         }
     }
 

@@ -75,7 +75,10 @@ fn properties(options: &Options, origins: &[PropertyOrigin]) -> Vec<Property> {
     let property = |(position, origin): (usize, &PropertyOrigin)| Property {
         position,
         name: format!("{} {}", origin.kind, origin.key.as_deref().unwrap_or("(keys from data)")),
-        reads: if origin.reads.is_empty() { String::new() } else { format!("reads {}", names(options, &origin.reads)) },
+        reads: match &origin.reads[..] {
+            [] => "reads nothing of the world".to_owned(),
+            reads => format!("reads {}", names(options, reads)),
+        },
         cause: match &origin.last_sent {
             Some((_, changed)) if !changed.is_empty() => format!("last sent when {} changed", names(options, changed)),
             _ => String::new(),

@@ -25,7 +25,7 @@ pub(crate) struct SystemRow {
     pub(crate) is_enabled: bool,
     pub(crate) is_selected: bool,
     pub(crate) stats: SystemStats,
-    /// Its time in each recent frame, oldest first, as a share of the longest of any system.
+    /// Its time in each recent frame, oldest first, on one scale for all systems, from 0 to 1.
     pub(crate) chart: Vec<f32>,
     pub(crate) failure: String,
 }
@@ -71,8 +71,8 @@ impl Systems {
     }
 
     pub(crate) fn rows(&self, schedule: &mut Schedule) -> Result<SystemRows, ScheduleError> {
-        let longest = self.times.values().flat_map(|times| &times.recent).max().copied().unwrap_or_default();
-        let share = |time: &Duration| time.div_duration_f32(longest.max(Duration::from_nanos(1)));
+        let top = self.top_of_scale();
+        let share = |time: &Duration| time.div_duration_f32(top).min(1.0);
         let mut stage = None;
         let rows = schedule.systems()?.map(|system| SystemRow {
             name: system.name.to_owned(),
@@ -88,6 +88,16 @@ impl Systems {
             failure: system.failure.map(|it| abridged(format_args!("{it}"), LONGEST_FAILURE)).unwrap_or_default(),
         });
         Ok(SystemRows(rows.collect()))
+    }
+
+    /// Twice the slowest system's median, so that one stall does not flatten every chart.
+    fn top_of_scale(&self) -> Duration {
+        let median = |times: &Times| {
+            let mut ran = Vec::from_iter(times.recent.iter().copied().filter(|time| !time.is_zero()));
+            ran.sort_unstable();
+            ran.get(ran.len() / 2).copied()
+        };
+        self.times.values().filter_map(median).max().unwrap_or(Duration::from_nanos(1)) * 2
     }
 
     pub(crate) fn log_lines(&self, logs: Option<&Logs>) -> LogLines {

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use mirrorset_ecs::Entity;
 use mirrorset_reconcile::{Trace, TracedCall};
 
 use super::names;
+use crate::command::Arrow;
 use crate::options::Options;
 use crate::program::Program;
 
@@ -40,9 +42,11 @@ pub(crate) struct PatchLine {
     pub(crate) cause: String,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(PartialEq)]
 pub(crate) struct Patch {
     pub(crate) heading: String,
+    /// Whether the user has chosen this frame.
+    pub(crate) is_held: bool,
     pub(crate) lines: Vec<PatchLine>,
 }
 
@@ -77,14 +81,30 @@ impl Frame {
 
 #[derive(Default)]
 pub(crate) struct Timeline {
-    frames: VecDeque<Frame>,
-    /// Without one, it shows the frame that the world is at.
-    selected: Option<u64>,
+    frames: VecDeque<Rc<Frame>>,
+    /// The frame that the user has chosen, among those that there were then. They stand still while the program runs on.
+    held: Option<(u64, VecDeque<Rc<Frame>>)>,
 }
 
 impl Timeline {
-    pub(crate) fn toggle(&mut self, frame: u64) {
-        self.selected = (self.selected != Some(frame)).then_some(frame);
+    /// With none, it shows the frame that the world is at.
+    pub(crate) fn select(&mut self, frame: Option<u64>) {
+        let frames = self.held.take().map_or_else(|| self.frames.clone(), |(_, frames)| frames);
+        self.held = frame.map(|frame| (frame, frames));
+    }
+
+    pub(crate) fn press(&mut self, arrow: Arrow, present: u64) {
+        let (selected, frames) = self.shown(present);
+        let mut numbers = frames.iter().map(|frame| frame.number);
+        let next = match arrow {
+            Arrow::Left | Arrow::Up => numbers.rfind(|&number| number < selected),
+            Arrow::Right | Arrow::Down => numbers.find(|&number| number > selected),
+        };
+        self.select(next.or(Some(selected)));
+    }
+
+    fn shown(&self, present: u64) -> (u64, &VecDeque<Rc<Frame>>) {
+        self.held.as_ref().map_or((present, &self.frames), |(selected, frames)| (*selected, frames))
     }
 
     /// Takes the views' traces, and keeps them if they are of a frame.
@@ -96,25 +116,25 @@ impl Timeline {
         if self.frames.len() == KEPT_FRAMES {
             self.frames.pop_front();
         }
-        self.frames.push_back(Frame { number, traces });
-        self.selected = self.selected.filter(|selected| (self.frames[0].number..number).contains(selected));
+        self.frames.push_back(Rc::new(Frame { number, traces }));
     }
 
     pub(crate) fn bars(&self, present: u64) -> FrameBars {
-        let most = self.frames.iter().map(Frame::calls).max().unwrap_or(0).max(1);
-        let bar = |frame: &Frame| FrameBar {
+        let (selected, frames) = self.shown(present);
+        let most = frames.iter().map(|frame| frame.calls()).max().unwrap_or(0).max(1);
+        let bar = |frame: &Rc<Frame>| FrameBar {
             frame: frame.number,
             calls: frame.calls(),
             share: frame.calls() as f32 / most as f32,
-            is_selected: frame.number == self.selected.unwrap_or(present),
+            is_selected: frame.number == selected,
         };
-        FrameBars(self.frames.iter().map(bar).collect())
+        FrameBars(frames.iter().map(bar).collect())
     }
 
     pub(crate) fn patch(&self, options: &Options, present: u64) -> Patch {
-        let number = self.selected.unwrap_or(present);
-        let Some(frame) = self.frames.iter().find(|frame| frame.number == number) else {
-            return Patch { heading: format!("Frame {number} was not traced"), lines: Vec::new() };
+        let ((number, frames), is_held) = (self.shown(present), self.held.is_some());
+        let Some(frame) = frames.iter().find(|frame| frame.number == number) else {
+            return Patch { heading: format!("Frame {number} was not traced"), is_held, lines: Vec::new() };
         };
         let calls = frame.traces.iter().flat_map(|(view, trace)| trace.calls.iter().map(move |call| (view, call)));
         let lines =
@@ -124,7 +144,7 @@ impl Timeline {
             all if all == lines.len() => format!("Frame {number}: {all} operations"),
             all => format!("Frame {number}: {} of {all} operations", lines.len()),
         };
-        Patch { heading, lines }
+        Patch { heading, is_held, lines }
     }
 }
 

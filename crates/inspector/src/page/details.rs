@@ -1,11 +1,11 @@
 //! The selected entity and the resources: values, their editor, and why each view shows the entity or not.
 
-use mirrorset_ecs::Component;
+use mirrorset_ecs::{Component, SourceKind};
 use mirrorset_host_dom::{Attr, Class, Focused, FullDom, On, Text, Value, html};
 use mirrorset_reconcile::{Item, Res, Template};
 
 use super::widgets::{
-    self, button, cell, classed, clickable, heading, listing, plain_button, send, text_of, with_entity_link,
+    self, button, cell, classed, clickable, heading, listing, plain_button, scroller, send, text_of, with_entity_link,
 };
 use crate::command::{Change, Command};
 use crate::model::fields::{Editor, Field, Fields, ResourceFields, Subject};
@@ -23,19 +23,24 @@ pub(super) fn pane<H: FullDom>() -> Template<H> {
         .child(text_of("strong", "label", |subject: &Subject| subject.label.clone()))
         .when::<Res<Toolbar>>(|bar| !bar.is_read_only, despawn);
     let appearances = listing(html::<H>("div"), |all: &Appearances| all.0.clone(), |it| it.position, appearance());
-    let entity = classed::<H>("div", "scroll")
+    let entity = scroller::<H>()
         .children([title, heading("Components and links"), fields::<H, Fields>(|fields| fields)])
         .when::<Res<Appearances>>(|all| !all.0.is_empty(), heading("In the views"))
         .child(appearances);
-    let hint = classed::<H>("p", "hint").set(Text, "Select an entity to see its components, and where it is shown.");
+    let hint = text_of("p", "hint", |subject: &Subject| match subject.entity {
+        Some(entity) => format!("Entity {entity} is not alive."),
+        None => "Select an entity to see its components, and where it is shown.".to_owned(),
+    });
     widgets::pane::<H>("Entity")
-        .when::<Res<Subject>>(|subject| subject.entity.is_some(), entity)
-        .when::<Res<Subject>>(|subject| subject.entity.is_none(), hint)
+        .when::<Res<Subject>>(|subject| subject.is_alive, entity)
+        .when::<Res<Subject>>(|subject| !subject.is_alive, hint)
 }
 
 pub(super) fn resources<H: FullDom>() -> Template<H> {
     let list = fields::<H, ResourceFields>(|resources| &resources.0);
-    widgets::pane::<H>("Resources").children([heading("Resources"), classed::<H>("div", "scroll").child(list)])
+    let hint = classed::<H>("p", "hint").set(Text, "The world has no resources.");
+    let list = scroller::<H>().when::<Res<ResourceFields>>(|it| it.0.present.is_empty(), hint).child(list);
+    widgets::pane::<H>("Resources").child(list)
 }
 
 pub(super) fn property<H: FullDom>() -> Template<H> {
@@ -72,26 +77,28 @@ fn field<H: FullDom>() -> Template<H> {
 }
 
 fn editor<H: FullDom>() -> Template<H> {
-    let draft = html::<H>("input")
+    let draft = html::<H>("textarea")
         .set(Attr("aria-label"), "Value")
         .set(Attr("spellcheck"), "false")
-        .set(Attr("autocomplete"), "off")
         .set(Focused, true)
+        .bind_query::<Res<Editor>, _>(Attr("placeholder"), |editor| {
+            let is_link = editor.slot.is_some_and(|slot| slot.source.kind() == SourceKind::Relation);
+            if is_link { "The parent's id, such as 3v1" } else { "The value, as JSON" }.to_owned()
+        })
         .bind_query::<Res<Editor>, _>(Attr("aria-invalid"), |editor| (!editor.error.is_empty()).to_string())
         .sync_resource(
             Value,
             |editor: &Editor| editor.draft.clone(),
             |editor: &mut Editor, text: String| editor.draft = text,
-        );
+        )
+        .on(On::KEY_DOWN.prevent_default_for(&["Enter"]), |cx, event| match event.key.as_str() {
+            "Enter" if !event.shift => send(cx, Change::ApplyDraft),
+            "Escape" => send(cx, Change::CloseEditor),
+            _ => {}
+        });
     let error = text_of::<H, _>("p", "error", |editor: &Editor| editor.error.clone()).set(Attr("role"), "alert");
-    html::<H>("form")
-        .on(On::SUBMIT.prevent_default(), |cx, _| send(cx, Change::ApplyDraft))
-        .on(On::KEY_DOWN, |cx, event| {
-            if event.key == "Escape" {
-                send(cx, Change::CloseEditor);
-            }
-        })
-        .children([draft, button("Apply", Change::ApplyDraft), button("Cancel", Change::CloseEditor), error])
+    let buttons = [button("Apply", Change::ApplyDraft), button("Cancel", Change::CloseEditor)];
+    classed::<H>("div", "editor").children([draft, error]).children(buttons)
 }
 
 fn appearance<H: FullDom>() -> Template<H> {

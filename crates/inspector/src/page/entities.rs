@@ -1,16 +1,20 @@
 //! The tree of entities, with its search.
 
 use mirrorset_ecs::{Entity, With};
-use mirrorset_host_dom::{Attr, DomEvent, FullDom, ListCursor, On, Style, Text, Value, html, virtual_list};
-use mirrorset_live::{List, ListExtent, ListRow};
+use mirrorset_host_dom::{
+    Attr, BoolAttr, Class, DomEvent, FullDom, ListCursor, On, Style, Text, Value, html, virtual_list,
+};
+use mirrorset_live::{List, ListExtent, ListRow, RowId};
 use mirrorset_reconcile::{Context, LocalState, Res, Template};
 
-use super::widgets::{self, button, classed, send};
+use super::widgets::{self, button, classed, listing, send};
 use crate::command::{Change, Command};
-use crate::model::entities::{Below, EntityRow, Open, Selected};
+use crate::model::entities::{Below, EntityRow, Open, Reveal, Selected};
 use crate::model::toolbar::Toolbar;
 
 const ROW_HEIGHT: f32 = 22.0;
+
+const KEYS: [&str; 8] = ["ArrowDown", "ArrowUp", "PageDown", "PageUp", "Home", "End", "ArrowLeft", "ArrowRight"];
 
 /// What is typed in the three fields.
 #[derive(Clone, Default)]
@@ -59,13 +63,14 @@ pub(super) fn pane<H: FullDom>() -> Template<H> {
         .flatten();
     let tools = classed::<H>("div", "tools").children([
         search_field("Search", "Search ids, names and components", |it| it.text.clone(), |it, text| it.text = text),
-        search_field("With", "With: a, b", |it| it.with.clone(), |it, text| it.with = text),
-        search_field("Without", "Without: c", |it| it.without.clone(), |it, text| it.without = text),
+        search_field("With", "With components", |it| it.with.clone(), |it, text| it.with = text),
+        search_field("Without", "Without", |it| it.without.clone(), |it, text| it.without = text),
     ]);
     let rows = virtual_list::<H>("entity", tree, ROW_HEIGHT, row())
         .set(Attr("role"), "tree")
         .set(Attr("aria-label"), "Entity tree")
-        .on(On::KEY_DOWN.prevent_default_for(ListCursor::KEYS), press_key);
+        .on(On::KEY_DOWN.prevent_default_for(&KEYS), press_key);
+    let rows = listing(rows, |reveal: &Reveal| vec![reveal.clone()], |reveal| reveal.number, revealer());
     let count = html::<H>("span").bind_fn(Text, |extent: ListExtent| match extent.len {
         1 => "1 row".to_owned(),
         rows => format!("{rows} rows"),
@@ -88,6 +93,15 @@ fn search_field<H: FullDom>(
         .sync_local(Value, get, set)
 }
 
+/// Only a handler within the list can move its cursor, so each request mounts one there.
+fn revealer<H: FullDom>() -> Template<H> {
+    html::<H>("span").set(BoolAttr("hidden"), true).on_mount(|cx| {
+        if let Some(row) = cx.item::<Reveal>().map(|reveal| reveal.row) {
+            ListCursor::move_to(cx, row);
+        }
+    })
+}
+
 fn row<H: FullDom>() -> Template<H> {
     let twisty = classed::<H>("i", "twisty").on(On::CLICK, |cx, _| {
         let row = cx.entity();
@@ -99,6 +113,9 @@ fn row<H: FullDom>() -> Template<H> {
         .bind_fn(Attr("aria-level"), |row: ListRow| (row.depth + 1).to_string())
         .bind_optional_fn(Attr("aria-expanded"), |row: ListRow| row.has_children.then(|| row.is_open.to_string()))
         .bind_fn(Attr("aria-selected"), |selected: Option<&Selected>| selected.is_some().to_string())
+        .bind_fn(Class("unmatched"), |row: &EntityRow, search: LocalState<Search>| {
+            search.query().is_some_and(|query| !query.matches(row))
+        })
         .bind_fn(Style("--depth"), |row: ListRow| row.depth.to_string())
         .on(On::CLICK, |cx, _| {
             let row = cx.entity();
@@ -110,13 +127,21 @@ fn row<H: FullDom>() -> Template<H> {
         .child(classed::<H>("span", "note").bind(Text, |row: &EntityRow| row.components.join(", ")))
 }
 
+/// It runs after the list has moved its cursor, which the selection follows.
 fn press_key(cx: &mut Context<'_>, event: &DomEvent) {
-    let Some(row) = cx.local::<ListCursor>().and_then(|cursor| cursor.entity()) else { return };
-    match event.key.as_str() {
-        "Enter" => select(cx, row),
-        "ArrowRight" => set_open(cx, row, true),
-        "ArrowLeft" => set_open(cx, row, false),
-        _ => {}
+    let (Some(rows), Some(row)) = (cx.rows(), cx.local::<ListCursor>().and_then(|it| it.entity())) else { return };
+    let is_open = rows.row(row).is_some_and(|it| it.has_children && it.is_open);
+    let next = match event.key.as_str() {
+        "ArrowRight" if is_open => rows.children(row).next().and_then(RowId::entity),
+        "ArrowRight" => return set_open(cx, row, true),
+        "ArrowLeft" if is_open && cx.world().has::<Open>(row) => return set_open(cx, row, false),
+        "ArrowLeft" => rows.parent(row).and_then(RowId::entity),
+        key if key == "Enter" || ListCursor::KEYS.contains(&key) => Some(row),
+        _ => None,
+    };
+    if let Some(next) = next {
+        ListCursor::move_to(cx, next);
+        select(cx, next);
     }
 }
 

@@ -9,7 +9,7 @@ mod toolbar;
 mod widgets;
 
 use mirrorset_ecs::World;
-use mirrorset_host_dom::{BoolAttr, FullDom, html};
+use mirrorset_host_dom::{Class, FullDom, html};
 use mirrorset_reconcile::{Res, Rule, Template, View, ViewError};
 use widgets::classed;
 
@@ -23,9 +23,10 @@ pub(crate) fn view<H: FullDom>(model: &mut World, host: H) -> Result<View<H>, Vi
 }
 
 fn page<H: FullDom>() -> Template<H> {
-    // It stays mounted under the other tabs, since its list costs the size of the world to build.
+    // It stays mounted under the other tabs, since its list costs the size of the world to build. It stays laid out too,
+    // so that a link from another tab can scroll it.
     let entities = classed::<H>("div", "entities-tab")
-        .bind_query::<Res<Toolbar>, _>(BoolAttr("hidden"), |bar| bar.tab != Tab::Entities)
+        .bind_query::<Res<Toolbar>, _>(Class("behind"), |bar| bar.tab != Tab::Entities)
         .children([entities::pane(), details::pane(), nodes::pane()]);
     let tabs = html::<H>("main")
         .child(entities)

@@ -1,41 +1,45 @@
 //! The views' trees, and the selected node.
 
-use mirrorset_host_dom::{Attr, Class, FullDom, On, Style, Text};
+use mirrorset_host_dom::{Attr, Class, Focused, FullDom, On, Style, Text};
 use mirrorset_reconcile::{Item, Res, Template};
 
 use super::details::property;
-use super::widgets::{self, cell, classed, clickable, heading, listing, plain_button, send, text_of};
+use super::widgets::{self, cell, classed, clickable, heading, listing, plain_button, send, text_of, with_arrows};
 use crate::command::Command;
 use crate::model::nodes::{Content, NodeRow, NodeRows};
 use crate::model::origins::NodeDetails;
 
 pub(super) fn pane<H: FullDom>() -> Template<H> {
     let tree = classed::<H>("div", "scroll").set(Attr("role"), "tree").set(Attr("aria-label"), "View trees");
+    let tree = with_arrows(tree, Command::MoveAmongNodes);
     let tree = listing(tree, |rows: &NodeRows| rows.0.clone(), |row| (row.place, row.content == Content::More), row());
     let hint = classed::<H>("p", "hint").set(Text, "The program has given the inspector no views.");
     widgets::pane::<H>("Views")
         .child(heading("Views"))
         .when::<Res<NodeRows>>(|rows| rows.0.is_empty(), hint)
-        .child(tree)
+        .when::<Res<NodeRows>>(|rows| !rows.0.is_empty(), tree)
         .when_present::<Res<NodeDetails>>(details())
 }
 
 fn row<H: FullDom>() -> Template<H> {
     let twisty =
         clickable(classed::<H>("i", "twisty"), |row: &NodeRow| row.is_open.map(|_| Command::ToggleNode(row.place)));
-    let name =
-        plain_button::<H>().set(Class("name"), true).bind_query::<Item<NodeRow>, _>(Text, |row| match &row.content {
-            Content::View { name, .. } => name.clone(),
-            Content::Node { kind, .. } => kind.to_string(),
-            Content::More => "Show more".to_owned(),
-        });
+    let name = cell("span", "name", |row: &NodeRow| match &row.content {
+        Content::View { name, .. } => name.clone(),
+        Content::Node { kind, .. } => kind.to_string(),
+        Content::More => "Show more".to_owned(),
+    });
     let note = cell("span", "note", |row: &NodeRow| match row.content {
+        Content::View { nodes: 1, .. } => "1 node".to_owned(),
         Content::View { nodes, .. } => format!("{nodes} nodes"),
         Content::Node { entity: Some(entity), .. } => entity.to_string(),
         _ => String::new(),
     });
     let node = classed::<H>("div", "node")
         .set(Attr("role"), "treeitem")
+        .set(Attr("tabindex"), "-1")
+        // That also scrolls to it.
+        .bind_query::<Item<NodeRow>, _>(Focused, |row| row.is_selected)
         .bind_query::<Item<NodeRow>, _>(Attr("aria-level"), |row| (row.depth + 1).to_string())
         .bind_optional::<Item<NodeRow>, _>(Attr("aria-expanded"), |row| row.is_open.map(|it| it.to_string()))
         .bind_query::<Item<NodeRow>, _>(Attr("aria-selected"), |row| row.is_selected.to_string())
@@ -57,7 +61,7 @@ fn details<H: FullDom>() -> Template<H> {
         .bind_optional::<Res<NodeDetails>, _>(Text, |node| node.entity.map(|entity| format!("Entity {entity}")))
         .on(On::CLICK, |cx, _| {
             if let Some(entity) = cx.resource::<NodeDetails>().and_then(|node| node.entity) {
-                send(cx, Command::SelectEntity(entity));
+                send(cx, Command::GoToEntity(entity));
             }
         });
     let title = classed::<H>("div", "subtitle")

@@ -6,7 +6,7 @@ use std::time::Duration;
 use mirrorset_host_dom::{Attr, FullDom, Text, html, svg};
 use mirrorset_reconcile::{Item, Res, Template};
 
-use super::widgets::{self, cell, classed, clickable, listing, plain_button, text_of};
+use super::widgets::{self, cell, classed, clickable, listing, plain_button, scroller, text_of};
 use crate::command::{Change, Command};
 use crate::logs::LogLine;
 use crate::model::systems::{CHARTED_FRAMES, LogLines, SystemRow, SystemRows};
@@ -15,21 +15,22 @@ use crate::model::toolbar::Toolbar;
 const CHART_HEIGHT: f32 = 20.0;
 
 pub(super) fn tab<H: FullDom>() -> Template<H> {
-    let titles = ["Stage", "System", "Recent frames", "Latest", "Mean", "Longest", "Runs", "Failures", ""];
-    let head = html::<H>("thead").child(html::<H>("tr").children(titles.map(|title| html::<H>("th").set(Text, title))));
+    let titles = ["Stage", "System", "Recent frames", "Latest", "Mean", "Longest", "Runs", "Failures"];
+    let titles = html::<H>("tr").children(titles.map(|title| html::<H>("th").set(Text, title)));
+    let head = html::<H>("thead").child(titles.child(html::<H>("td")));
     let table = classed::<H>("table", "systems").child(head);
     let table = listing(table, |rows: &SystemRows| rows.0.clone(), |row| row.name.clone(), system());
-    let lines =
-        listing(classed::<H>("div", "scroll"), |logs: &LogLines| logs.lines.clone(), |line| line.number, log_line());
+    let lines = listing(scroller::<H>(), |logs: &LogLines| logs.lines.clone(), |line| line.number, log_line());
     classed::<H>("div", "systems-tab").children([
-        widgets::pane::<H>("Systems").child(classed::<H>("div", "scroll").child(table)),
+        widgets::pane::<H>("Systems").child(scroller::<H>().child(table)),
         widgets::pane::<H>("Logs").children([text_of("h2", "heading", |logs: &LogLines| logs.heading.clone()), lines]),
     ])
 }
 
 fn system<H: FullDom>() -> Template<H> {
     let name = plain_button::<H>()
-        .set(Attr("title"), "Show its logs")
+        .set(Attr("title"), "Show only its logs")
+        .bind_query::<Item<SystemRow>, _>(Attr("aria-pressed"), |row| row.is_selected.to_string())
         .bind_query::<Item<SystemRow>, _>(Text, |row| row.name.clone());
     let name = clickable(name, |row: &SystemRow| Some(Command::ToggleLogsOf(row.name.clone())));
     let chart = svg::<H>("svg")

@@ -24,6 +24,7 @@ pub(super) fn toolbar<H: FullDom>() -> Template<H> {
         history_button("Redo", Change::Redo, |bar| bar.next_redo.clone()),
     ]);
     html::<H>("header")
+        .child(html::<H>("h1").set(Text, "Inspector"))
         .child(html::<H>("nav").set(Attr("role"), "tablist").children(tabs))
         .when::<Res<Scrubber>>(|scrubber| scrubber.reach.is_some(), scrubber())
         .child(text_of("span", "frame-number", |scrubber: &Scrubber| format!("Frame {}", scrubber.frame)))

@@ -6,7 +6,7 @@ use mirrorset_ecs::{Component, Entity};
 use mirrorset_host_dom::{Attr, Class, FullDom, On, Text, html};
 use mirrorset_reconcile::{Context, Data, Item, Res, Template};
 
-use crate::command::{Command, Inbox};
+use crate::command::{Arrow, Command, Inbox};
 
 pub(super) fn classed<H: FullDom>(tag: &'static str, class: &'static str) -> Template<H> {
     html::<H>(tag).set(Class(class), true)
@@ -67,6 +67,21 @@ pub(super) fn clickable<H: FullDom, U: Data>(node: Template<H>, command_of: fn(&
     })
 }
 
+/// Lets a node take the focus, and sends a command for each arrow key.
+pub(super) fn with_arrows<H: FullDom>(node: Template<H>, command_of: fn(Arrow) -> Command) -> Template<H> {
+    const KEYS: [&str; 4] = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
+    node.set(Attr("tabindex"), "0").on(On::KEY_DOWN.prevent_default_for(&KEYS), move |cx, event| {
+        if let Some(position) = KEYS.iter().position(|&key| key == event.key) {
+            send(cx, command_of([Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right][position]));
+        }
+    })
+}
+
+/// A box that scrolls, also by keyboard.
+pub(super) fn scroller<H: FullDom>() -> Template<H> {
+    classed::<H>("div", "scroll").set(Attr("tabindex"), "0")
+}
+
 /// Gives `parent` a link to the entity that the item of a list names, while it names one.
 pub(super) fn with_entity_link<H: FullDom, U: Data>(
     parent: Template<H>,
@@ -77,7 +92,7 @@ pub(super) fn with_entity_link<H: FullDom, U: Data>(
         .bind_optional::<Item<U>, _>(Text, move |item| entity_of(item).map(|entity| entity.to_string()))
         .on(On::CLICK, move |cx, _| {
             if let Some(entity) = cx.item::<U>().and_then(entity_of) {
-                send(cx, Command::SelectEntity(entity));
+                send(cx, Command::GoToEntity(entity));
             }
         });
     parent.when::<Item<U>>(move |item| entity_of(item).is_some(), link)

@@ -98,3 +98,13 @@ fn read_only_has_no_control_that_changes_anything() {
         assert!(!game.has(control), "{control}");
     }
 }
+
+#[test]
+fn an_editor_closes_when_another_entity_is_selected() {
+    let mut game = Game::new();
+    game.click("Knight");
+    game.press("health", "Edit");
+    game.click("Rock");
+    game.click("Knight");
+    assert!(!game.has("Apply"));
+}

@@ -1,8 +1,12 @@
-use mirrorset::history::Snapshot;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use mirrorset::history::{RegisterHistory, Snapshot};
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::By;
 use mirrorset_host_dom::{Class, StrictMockDom};
 use mirrorset_inspector::Inspector;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::support::{Game, Gold, Health, Name, Unregistered, hud, registry, texts};
 
@@ -133,4 +137,83 @@ fn a_program_needs_no_schedule_and_no_registry() {
     inspector.frame(&mut world, &mut [("hud", &mut view)]);
     assert_eq!(texts(inspector.screen(), "entity"), ["0v1 Health"]);
     assert_eq!(texts(inspector.screen(), "node"), ["hud 2 nodes", "bar 0v1"]);
+}
+
+#[test]
+fn ancestors_that_do_not_match_are_told_apart() {
+    let mut game = Game::new();
+    game.type_in("Without", "health");
+    assert_eq!((game.texts("entity").len(), game.texts("unmatched")), (3, vec![KNIGHT.to_owned()]));
+}
+
+#[test]
+fn the_selection_follows_the_arrow_keys() {
+    let mut game = Game::new();
+    for (keys, title) in [
+        (&["ArrowDown"][..], "0v1"),
+        (&["ArrowRight", "ArrowRight"], "1v1"),
+        (&["ArrowRight", "ArrowLeft"], "0v1"),
+        (&["ArrowLeft", "ArrowDown"], "2v1"),
+    ] {
+        game.keys("Entity tree", keys);
+        assert!(game.texts("title")[0].starts_with(title), "{keys:?}");
+    }
+}
+
+#[test]
+fn the_tree_scrolls_to_a_new_entity_and_follows_it_to_a_parent() {
+    let mut game = Game::new();
+    game.world.spawn_batch((0..500).map(|_| (Unregistered,)));
+    game.click("Spawn");
+    game.frame();
+    assert_eq!(game.texts("current"), ["503v1"]);
+    game.click("+ child_of");
+    game.apply("1v1");
+    game.frame();
+    assert_eq!(game.texts("entity")[..4], [KNIGHT, SWORD, "503v1", ROCK]);
+}
+
+#[test]
+fn a_selected_entity_that_has_gone_says_so() {
+    let mut game = Game::new();
+    game.click("Rock");
+    game.world.despawn(game.rock).unwrap();
+    game.frame();
+    assert_eq!(game.texts("hint"), ["Entity 2v1 is not alive."]);
+}
+
+#[test]
+fn a_huge_collection_is_read_only_as_far_as_it_is_shown() {
+    static READS: AtomicUsize = AtomicUsize::new(0);
+
+    #[derive(Clone, PartialEq, Deserialize)]
+    struct Tile(u8);
+
+    impl Serialize for Tile {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            READS.fetch_add(1, Ordering::Relaxed);
+            self.0.serialize(serializer)
+        }
+    }
+
+    let mut registry = registry();
+    registry.keep::<Vec<Vec<Tile>>>("map").unwrap().saved();
+    registry.keep::<BTreeMap<u32, Tile>>("marks").unwrap().saved();
+    let mut game = Game::with(|builder| builder.registry(registry));
+    game.world.insert(game.rock, (BTreeMap::from_iter((0..10_000_u32).map(|place| (place, Tile(1)))),)).unwrap();
+    game.world.insert(game.rock, (vec![vec![Tile(7); 300]; 300],)).unwrap();
+    game.click("Rock");
+    assert_eq!(game.texts("text")[0], format!("[[{}7], [{}…", "7, ".repeat(299), "7, ".repeat(198)));
+    assert!(READS.load(Ordering::Relaxed) <= 2_000);
+}
+
+#[test]
+fn another_world_is_shown_afresh() {
+    let mut inspector = Inspector::builder().show_in(StrictMockDom::new()).unwrap();
+    let (mut menu, mut level) = (World::new(), World::new());
+    menu.spawn_batch([(Unregistered,), (Unregistered,)]);
+    level.spawn((Health(1),));
+    inspector.frame(&mut menu, &mut []);
+    inspector.frame(&mut level, &mut []);
+    assert_eq!(texts(inspector.screen(), "entity"), ["0v1 Health"]);
 }

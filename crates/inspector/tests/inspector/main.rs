@@ -2,6 +2,7 @@
 
 mod edits;
 mod entities;
+mod random;
 mod support;
 mod systems;
 mod timeline;

@@ -129,9 +129,17 @@ impl Game {
     }
 
     pub fn click_at(&mut self, by: By<Tag>) {
+        self.fire(by, On::CLICK, DomEvent::default());
+    }
+
+    pub fn keys(&mut self, label: &str, keys: &[&str]) {
+        keys.iter().for_each(|key| self.fire(self.labelled(label).into(), On::KEY_DOWN, DomEvent::of_key(key)));
+    }
+
+    pub fn fire(&mut self, by: By<Tag>, event: On, payload: DomEvent) {
         let page = self.inspector.screen_mut();
         let node = page.find_all(by).first().copied().unwrap_or_else(|| panic!("it is not in\n{}", page.tree()));
-        page.fire(node, On::CLICK, DomEvent::default());
+        page.fire(node, event, payload);
         self.frame();
     }
 

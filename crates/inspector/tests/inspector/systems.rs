@@ -3,6 +3,7 @@ use mirrorset::schedule::IntoSystem;
 use mirrorset_host_dom::Text;
 use mirrorset_inspector::tracing_subscriber::prelude::*;
 use mirrorset_inspector::{Logs, tracing_subscriber};
+use mirrorset_serve::NETWORK_THREAD;
 
 use crate::support::{Game, heal};
 
@@ -52,11 +53,15 @@ fn the_schedule_is_paused_and_stepped() {
 fn logs_name_their_system_and_frame() {
     let logs = Logs::new();
     let test = std::thread::current().id();
-    let only_this_test = tracing_subscriber::filter::dynamic_filter_fn(move |_, _| std::thread::current().id() == test);
+    let only_this_test = tracing_subscriber::filter::dynamic_filter_fn(move |_, _| {
+        std::thread::current().id() == test || std::thread::current().name() == Some(NETWORK_THREAD)
+    });
     tracing_subscriber::registry().with(logs.clone()).with(only_this_test).init();
     let mut game = Game::with(|builder| builder.logs(logs));
     game.schedule.add((|| tracing::warn!(left = 3, "low on <arrows>")).named("count")).unwrap();
-    game.schedule.add((|| tracing::info!("all is well")).named("report")).unwrap();
+    game.schedule.add((|| tracing::info!(log.line = 7, "all is well")).named("report")).unwrap();
+    let network = std::thread::Builder::new().name(NETWORK_THREAD.to_owned());
+    network.spawn(|| tracing::info!("sending a frame")).unwrap().join().unwrap();
     game.click("Systems");
     assert_eq!(game.texts("log"), ["3 INFO report all is well", "3 WARN count low on <arrows> left=3"]);
     game.click_in("system", "report", By::property(Text, "report"));

@@ -1,8 +1,9 @@
+use mirrorset::history::Snapshot;
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::By;
-use mirrorset_host_dom::{Attr, Class, Tag};
+use mirrorset_host_dom::{Attr, DomEvent, On};
 
-use crate::support::{Game, Health, Unregistered, heal};
+use crate::support::{Game, Health, Unregistered, heal, registry};
 
 #[test]
 fn each_frame_has_its_patch() {
@@ -11,8 +12,13 @@ fn each_frame_has_its_patch() {
     game.frame();
     game.click("Timeline");
     assert_eq!(game.texts("call"), ["hud set bar fill 12 0v1 health changed"]);
-    game.click_at(By::property(Attr("title"), "Frame 3: 1"));
-    assert_eq!(game.texts("call"), ["hud set bar fill 11 0v1 health changed"]);
+    game.fire(By::property(Attr("title"), "Frame 3: 1"), On::new("pointerdown"), DomEvent::default());
+    (0..150).for_each(|_| game.frame());
+    assert_eq!(game.texts("call"), ["hud set bar fill 11 0v1 health changed"], "a chosen frame stays");
+    game.keys("Recent frames", &["ArrowRight"]);
+    assert_eq!(game.texts("heading"), ["Frame 4: 1 operation"]);
+    game.click("Follow the program");
+    assert_eq!(game.texts("heading"), ["Frame 157: 1 operation"]);
 }
 
 #[test]
@@ -24,7 +30,7 @@ fn frames_and_patches_are_bounded() {
     }
     game.click("Timeline");
     assert_eq!(game.texts("heading"), ["Frame 153: 50 of 600 operations"]);
-    let bars = By::property(Class("bars"), true).then(By::kind(Tag::Html("button")));
+    let bars = By::property(Attr("role"), "option");
     assert_eq!(game.inspector.screen().find_all(bars).len(), 120);
 }
 
@@ -93,4 +99,17 @@ fn a_type_that_cannot_be_recorded_ends_time_travel_and_not_the_program() {
     assert_eq!((game.health(), game.has("Back")), (Some(17), false));
     let notice = game.texts("notice").remove(0);
     assert!(notice.starts_with("Time travel is off: `") && notice.contains("Unregistered"), "{notice}");
+}
+
+#[test]
+fn the_past_starts_afresh_when_the_program_restores_its_world() {
+    let mut game = travelling();
+    let snapshot = Snapshot::take(&game.world, &registry()).unwrap();
+    game.click("Resume");
+    (0..2).for_each(|_| game.frame());
+    snapshot.restore(&mut game.world).unwrap();
+    game.frame();
+    game.type_in("Frame", "0");
+    assert_eq!((game.schedule.time().frame(), game.health()), (10, Some(16)));
+    assert_eq!(game.texts("notice"), [""]);
 }

@@ -50,3 +50,13 @@ fn an_entity_says_why_it_is_not_shown() {
         ["hud rule bars Not shown: it does not match `With<Health>`; it lacks Health"]
     );
 }
+
+#[test]
+fn a_tree_of_nodes_is_walked_by_the_arrow_keys() {
+    let mut game = Game::new();
+    game.keys("View trees", &["ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight"]);
+    assert!(game.texts("node-details")[0].starts_with("skull"));
+    game.keys("View trees", &["ArrowLeft", "ArrowLeft"]);
+    assert!(game.texts("node-details")[0].starts_with("bar"));
+    assert_eq!(game.texts("node"), ["hud 2 nodes", "bar 0v1"]);
+}

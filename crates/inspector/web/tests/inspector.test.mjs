@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { browser } from "../../../host-dom/web/tests/support.mjs";
 import { start } from "../../../serve/web/program.mjs";
+
+const AXE = new URL("../../../host-dom/web/node_modules/axe-core/axe.min.js", import.meta.url);
 
 /** A test on a new run of the ships game. Its `see` waits until some match of a selector has a text. */
 function gameTest(name, body, args = []) {
@@ -69,14 +72,15 @@ gameTest("values_are_edited_refused_and_undone", async ({ page, see, press, fiel
   await press("Remove", field("cargo"));
   await see(".absent", "+ cargo");
   await press("Despawn");
-  await see(".hint", "Select an entity");
+  await see(".hint", "is not alive");
 });
 
 gameTest("systems_are_charted_logged_paused_and_stepped", async ({ page, see, press, pause }) => {
   await press("Systems");
-  await see(".system", /first.*physics/);
+  await see(".systems", /first.*physics.*game::pull.*update.*launch.*last.*game::push/);
   await see(".system .error", /call_port` failed.*the port does not answer/);
   await see(".log", /INFO.*launch.*launched ship="Scout"/);
+  assert.equal(await page.locator(".log", { hasText: "TRACE" }).count(), 0, "the socket's own logs are left out");
   assert.match(await page.locator(".chart path").first().getAttribute("d"), /h1/);
   const burn = page.locator(".system", { hasText: "burn_fuel" });
   await press("Disable", burn);
@@ -102,16 +106,16 @@ gameTest("nodes_and_entities_lead_to_each_other_and_say_why", async ({ page, see
 
 gameTest("the_timeline_has_patches_and_the_past_can_be_resumed", async ({ page, see, press, field, pause }) => {
   await press("Timeline");
-  await page.locator(".bars button").nth(10).waitFor();
+  await page.locator(".bars > *").nth(10).waitFor();
   const frame = await pause();
-  await page.click(".bars button:nth-last-child(3)");
+  await page.click(".bars > :nth-last-child(3)");
   await see("h2", `Frame ${frame - 2}: `);
   await see(".call", /minimapsetFrame Position.*transform changed/);
   await see(".binding", "Frame Position");
 
   await press("Entities");
   await press("Scout");
-  const fuelIn = (frame) => field("fuel").getByText(`{"litres":${900 - frame}}`).waitFor();
+  const fuelIn = (frame) => field("fuel").getByText(`litres: ${900 - frame}`).waitFor();
   await fuelIn(frame);
   for (const past of [frame - 8, frame - 3]) {
     await page.fill("input[type=range]", String(past));
@@ -120,6 +124,59 @@ gameTest("the_timeline_has_patches_and_the_past_can_be_resumed", async ({ page, 
   await press("Step");
   await fuelIn(frame - 2);
   await page.locator(`input[type=range][max='${frame - 2}']`).waitFor();
+});
+
+gameTest("a_frame_is_chosen_while_the_bars_move", async ({ page, see, press }) => {
+  await press("Timeline");
+  await page.locator(".bars > *").nth(20).waitFor();
+  const { x, y, width } = await page.locator(".bars").boundingBox();
+  await page.mouse.click(x + width - 100, y + 40, { delay: 200 });
+  await see("button", "Follow the program");
+  const frame = Number((await page.textContent("[aria-label=Patch] h2")).match(/\d+/)[0]);
+  await page.keyboard.press("ArrowLeft");
+  await see("h2", `Frame ${frame - 1}: `);
+}, ["--read-only"]);
+
+gameTest("both_trees_are_walked_by_keyboard", async ({ page, see, pause }) => {
+  await pause();
+  const walk = async (tree, keys) => {
+    await page.focus(`[aria-label='${tree}']`);
+    for (const key of keys) await page.keyboard.press(key, { delay: 100 });
+  };
+  await walk("Entity tree", ["ArrowDown", "ArrowRight", "ArrowRight"]);
+  await see(".title", "Scout's mail");
+  await walk("View trees", ["ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight"]);
+  await see(".node:focus", "Part");
+  await see(".node-details", "Part Name");
+});
+
+gameTest("a_link_from_another_tab_scrolls_to_its_entity", async ({ page, see, press, pause }) => {
+  await page.setViewportSize({ width: 1200, height: 300 });
+  await pause();
+  for (let spawned = 0; spawned < 25; spawned++) await press("Spawn");
+  await see("footer", "29 rows");
+  await page.waitForFunction(() => document.querySelector("[role=tree]").scrollTop > 400);
+  await press("Timeline");
+  await page.locator(".call button").first().click();
+  await page.waitForFunction(() => document.querySelector("[role=tree]").scrollTop < 100);
+});
+
+gameTest("each_tab_fits_a_narrow_window_and_passes_an_accessibility_check", async ({ page, see, press, pause }) => {
+  await pause();
+  await press("Scout");
+  await press("Show node");
+  await page.evaluate(`${readFileSync(AXE, "utf8")}; undefined`);
+  for (const [tab, content] of [["Entities", ".node-details"], ["Resources", ".field"], ["Systems", ".log"], ["Timeline", ".binding"]]) {
+    await press(tab);
+    await see(`${content}:visible`);
+    for (const [scheme, width] of [["light", 1200], ["dark", 500]]) {
+      await page.setViewportSize({ width, height: 720 });
+      await page.evaluate((scheme) => (document.documentElement.style.colorScheme = scheme), scheme);
+      const { violations } = await page.evaluate(() => window.axe.run());
+      assert.deepEqual(violations.map(({ id, nodes }) => [tab, scheme, id, nodes[0].html]), []);
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    }
+  }
 });
 
 gameTest("read_only_shows_and_does_not_edit", async ({ page, see, press }) => {
