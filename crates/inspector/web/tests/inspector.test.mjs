@@ -157,7 +157,7 @@ gameTest("a_link_from_another_tab_scrolls_to_its_entity", async ({ page, see, pr
   await see("footer", "29 rows");
   await page.waitForFunction(() => document.querySelector("[role=tree]").scrollTop > 400);
   await press("Timeline");
-  await page.locator(".call button").first().click();
+  await page.locator(".call", { hasText: /set.*Position/ }).locator("button").first().click();
   await page.waitForFunction(() => document.querySelector("[role=tree]").scrollTop < 100);
 });
 
