@@ -35,17 +35,19 @@ pub use aggregate::{Aggregate, Common, Max, Min, Rollup, Sum, Summand};
 pub use derived::{
     Along, Children, Count, Depth, Derive, Derived, DerivedReader, Formula, Is, Lookup, Referrers, Values,
 };
-#[doc(hidden)]
-pub use derived::{AsKey, Pointer};
 pub use entity_set::EntitySet;
 pub use error::LiveError;
 pub use input::{In, Input, InputFn, InputFnWith, Link, Res, Via};
-#[doc(hidden)]
-pub use input::{Read, Reading, dependencies_of, reading};
 pub use list::{
     Absence, Group, Grouped, IntoRowFn, List, ListExtent, ListReader, ListRow, RowFn, RowId, RowPosition, Rows, among,
     given, not_among,
 };
-#[doc(hidden)]
-pub use list::{Edits, ListOwner, Lists, Placed, Rank};
 pub use order::{Compared, TotalOrder};
+
+/// For Mirrorset's own crates. A module keeps these names out of a user's glob import.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::derived::{AsKey, Pointer};
+    pub use crate::input::{Read, Reading, dependencies_of, reading};
+    pub use crate::list::{Edits, ListOwner, Lists, Placed, Rank};
+}

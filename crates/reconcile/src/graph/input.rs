@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use mirrorset_ecs::{Entity, Source, World};
-use mirrorset_live::{AsKey, Link, ListRow, Pointer, Referrers};
+use mirrorset_live::internal::{AsKey, Pointer};
+use mirrorset_live::{Link, ListRow, Referrers};
 
 use super::{Dependencies, Need, Notice, Reach, Read, Scope, Target};
 use crate::tree::{Flag, InstanceId, Life, Position, Tree};

@@ -10,12 +10,13 @@ pub(crate) use causes::{Causes, Topic, new_causes};
 pub use input::{Exiting, Item, LocalState, Owner};
 pub(crate) use input::{IsKept, ViewScope};
 use mirrorset_ecs::{Source, World};
+pub(crate) use mirrorset_live::Input;
 use mirrorset_live::graph::{self as live, Changes, Observer, Origin};
 pub(crate) use mirrorset_live::graph::{
     Dependencies, Dependent, DependentId, Domain, Filter, Need, Notice, Reach, Scope, Target, note_reached,
     reader_from_now,
 };
-pub(crate) use mirrorset_live::{Input, Read, Reading, dependencies_of, reading};
+pub(crate) use mirrorset_live::internal::{Read, Reading, dependencies_of, reading};
 pub(crate) use targets::{labelled_target, targets_naming};
 
 use crate::collections::{Map, Row, RowSet, Scratch};

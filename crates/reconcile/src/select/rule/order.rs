@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Excluded, Unbounded};
 
 use mirrorset_ecs::{Entity, World};
-use mirrorset_live::{List, ListOwner, Lists, Rank, Rows};
+use mirrorset_live::internal::{ListOwner, Lists, Rank};
+use mirrorset_live::{List, Rows};
 
 use crate::collections::{Map, Row, RowSet, shrink};
 use crate::graph::{DependentId, Domain, Graph};

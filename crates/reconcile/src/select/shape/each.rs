@@ -4,7 +4,8 @@ use std::any::Any;
 use std::rc::Rc;
 
 use mirrorset_ecs::{Entity, World};
-use mirrorset_live::{List, ListOwner, Lists, Placed, RowId, RowPosition, Rows};
+use mirrorset_live::internal::{ListOwner, Lists, Placed};
+use mirrorset_live::{List, RowId, RowPosition, Rows};
 
 use super::{Shape, Shaping};
 use crate::collections::{Map, PerRow, Row, RowSet, shrink};

@@ -16,7 +16,7 @@ pub(crate) use each::{ListLayout, RowLayout, StartList, each};
 pub(crate) use kind::{Kinds, kind};
 pub(crate) use list::list;
 use mirrorset_ecs::{Entity, World};
-use mirrorset_live::Lists;
+use mirrorset_live::internal::Lists;
 pub(crate) use set::{ListFinder, Shapes};
 
 use crate::collections::{Row, RowSet};

@@ -3,7 +3,8 @@
 use std::any::Any;
 
 use mirrorset_ecs::Entity;
-use mirrorset_live::{Lists, Rows};
+use mirrorset_live::Rows;
+use mirrorset_live::internal::Lists;
 
 use super::{Kinds, ListLayout, Shape, Shaping, Subject};
 use crate::collections::{RowSet, Scratch};
