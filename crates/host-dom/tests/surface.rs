@@ -98,3 +98,6 @@ fn errors_name_their_causes() {
         assert_eq!(wrapped.downcast_ref(), Some(&error));
     }
 }
+
+#[path = "surface/full.rs"]
+mod full;

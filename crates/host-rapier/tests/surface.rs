@@ -191,3 +191,6 @@ fn refusals_are_typed() {
     assert!(PhysicsError::JoinedToItself.to_string().contains("same body"));
     assert!(PhysicsError::Diverged.to_string().contains("not finite"));
 }
+
+#[path = "surface/full.rs"]
+mod full;

@@ -226,3 +226,6 @@ fn refused_structure_is_typed() -> Outcome {
     assert!(ModelError::NotASibling.to_string().contains("not a child"));
     Ok(())
 }
+
+#[path = "surface/adoption.rs"]
+mod adoption;

@@ -1,5 +1,5 @@
 use mirrorset::prelude::*;
-use mirrorset::reconcile::testing::{OperationKind, Recorder};
+use mirrorset::reconcile::testing::{Conformance, OperationKind, Recorder};
 use mirrorset::reconcile::{Adopt, Host, HostResult, NodeId, Problem, Sink};
 
 /// The numbers of the objects that have been adopted.
@@ -42,4 +42,10 @@ fn adopting() -> Result<(), ViewError> {
     view.push(&world)?;
     assert_eq!((view.take_patch().count(OperationKind::Adopt), &view.host().inner().0), (1, &vec![7]));
     Ok(())
+}
+
+#[test]
+fn suite_checks_a_hosts_own_moves() {
+    let suite = Conformance::<MockHost>::new(MockHost::new, "list", "row", Prop::<u8>::new("size"), [1, 2]);
+    assert!(suite.reparent(|_, _child, _parent| {}).check().is_err());
 }

@@ -108,3 +108,40 @@ fn going_back() -> Outcome {
     assert!(DataError::Damaged.to_string().contains("damaged"));
     Ok(())
 }
+
+#[test]
+fn errors_of_sets_and_states() -> Outcome {
+    let run = |systems: Vec<System>| {
+        let mut schedule = Schedule::new();
+        systems.into_iter().try_for_each(|system| schedule.add(system).map(drop))?;
+        schedule.run(&mut World::new(), SECOND)
+    };
+    let a = || (|| {}).named("a");
+    assert!(matches!(
+        run(vec![a().in_set("b")]),
+        Err(ScheduleError::NoSuchSet { system, set, .. }) if system == "a" && set == "b"
+    ));
+    assert!(matches!(
+        run(vec![System::set("b"), a().in_set("b").in_stage(Stage::LAST)]),
+        Err(ScheduleError::OutsideSet { system, stage: Stage::LAST, set, set_stage: Stage::UPDATE, .. })
+            if system == "a" && set == "b"
+    ));
+    assert!(matches!(
+        run(vec![a().on_enter(0_u8)]),
+        Err(ScheduleError::UnknownState { system, state: "u8", .. }) if system == "a"
+    ));
+    assert!(matches!(RollbackError::from(ScheduleError::WrongSchedule), RollbackError::Schedule(_)));
+
+    let mut schedule = Schedule::new();
+    let flip = |mut state: ResourceMut<State<bool>>| {
+        let other = !state.get();
+        state.set(other);
+    };
+    let taken = schedule.store(0_u8);
+    schedule.add_state(true).add(flip.on_enter(true).named("on"))?.add(flip.on_enter(false).named("off"))?;
+    schedule.add(taken.system(|_, _, _| {}))?.take(taken);
+    schedule.run(&mut World::new(), SECOND)?;
+    assert!(schedule.failures().any(|failure| failure.first == SystemError::MissingValue("u8")));
+    assert!(schedule.failures().any(|failure| matches!(failure.first, SystemError::EndlessTransitions(1..))));
+    Ok(())
+}

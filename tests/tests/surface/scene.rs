@@ -163,3 +163,13 @@ fn octrees() -> Outcome {
     assert!(!world.has::<Visible>(behind) && world.get::<Visible<Mirror>>(behind).unwrap().opacity() == 1.0);
     Ok(())
 }
+
+#[test]
+fn scene_with_unknown_names() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("moon.json");
+    std::fs::write(&path, "[{ name: Moon, parent: Earth }]")?;
+    let scene = Schema::gaia_sky().warn_of_unknown_names().load(&mut World::new(), &[SceneFile::read(&path)?])?;
+    assert_eq!(scene.warnings().len(), 1);
+    Ok(())
+}

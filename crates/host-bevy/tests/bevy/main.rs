@@ -7,5 +7,6 @@ mod keys;
 mod mirrors;
 mod prelude;
 mod support;
+mod surface;
 mod two_way;
 mod views;

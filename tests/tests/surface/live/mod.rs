@@ -1,0 +1,4 @@
+mod lists;
+mod values;
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
