@@ -1,8 +1,10 @@
 //! What the tests share.
 
+mod counted;
 #[cfg(any(doctest, test))]
 mod manual;
 
+pub use counted::{Counted, take_comparisons};
 use proptest::test_runner::{Config, RngSeed};
 
 /// Counts the allocations that a closure makes on its own thread.

@@ -1,37 +1,22 @@
 //! Summaries that members leave again.
 
-use std::cell::Cell;
-use std::cmp::Ordering;
+use mirrorset_tests::{Counted, take_comparisons};
 
 use crate::files::*;
 use crate::values::derive;
 
 #[test]
 fn maximum_falls_back_when_its_row_goes() {
-    thread_local!(static COMPARISONS: Cell<usize> = const { Cell::new(0) });
-    #[derive(Clone, Debug, PartialEq, Eq)]
-    struct Counted(u64);
-    impl Ord for Counted {
-        fn cmp(&self, other: &Self) -> Ordering {
-            COMPARISONS.set(COMPARISONS.get() + 1);
-            self.0.cmp(&other.0)
-        }
-    }
-    impl PartialOrd for Counted {
-        fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-            Some(self.cmp(other))
-        }
-    }
     derive!(Largest: () => Option<Counted> = Formula::total(|size: &Size| Max(Counted(size.0))));
     let mut world = World::new();
     let rows = world.spawn_batch((0..50_000).map(|size| (Size(size),)));
     let largest = DerivedReader::<Largest>::new(&mut world).unwrap();
     assert_eq!(largest.read(&world).get(&()), Some(Some(Counted(49_999))));
 
-    COMPARISONS.take();
+    take_comparisons();
     world.despawn(rows[49_999]).unwrap();
     assert_eq!(largest.read(&world).get(&()), Some(Some(Counted(49_998))));
-    assert!(COMPARISONS.take() < 200);
+    assert!(take_comparisons() < 200);
     world.clear();
     assert_eq!(largest.read(&world).get(&()), Some(None));
 }

@@ -1,11 +1,8 @@
 //! A frame costs what changed. These count work, and never time it.
 
-use std::cell::Cell;
-use std::cmp::Ordering;
-
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::assert_oracle;
-use mirrorset_tests::measure_allocations;
+use mirrorset_tests::{Counted, measure_allocations, take_comparisons};
 
 use crate::scene::{NUMBER, Number};
 
@@ -40,36 +37,18 @@ fn idle_and_steady_frames_allocate_nothing() {
     }
 }
 
-thread_local! {
-    static COMPARISONS: Cell<usize> = const { Cell::new(0) };
-}
-
-#[derive(Clone, PartialEq, Eq)]
-struct Counted(u32);
-
-impl Ord for Counted {
-    fn cmp(&self, other: &Self) -> Ordering {
-        COMPARISONS.set(COMPARISONS.get() + 1);
-        self.0.cmp(&other.0)
-    }
-}
-
-impl PartialOrd for Counted {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
 #[test]
 fn one_changed_key_among_100_000_costs_a_search_and_one_move() {
     let mut world = World::new();
-    let mut view = view_of(&mut world, Rule::new::<With<u32>>(Template::new("row")).sort(|&key: &u32| Counted(key)));
+    let mut view =
+        view_of(&mut world, Rule::new::<With<u32>>(Template::new("row")).sort(|&key: &u32| Counted(key.into())));
     let rows = world.spawn_batch((0..100_000_u32).map(|key| (key,)));
     view.push(&world).unwrap();
-    COMPARISONS.set(0);
+    take_comparisons();
     world.insert(rows[10], (70_000_u32,)).unwrap();
     assert_eq!(view.push(&world).unwrap().operations, 1);
-    assert!(COMPARISONS.get() < 200, "{}", COMPARISONS.get());
+    let comparisons = take_comparisons();
+    assert!(comparisons < 200, "{comparisons}");
     let tree = view.tree();
     assert_eq!(tree.children(tree.root()).nth(69_999), tree.instance(view.node_of(rows[10]).unwrap()));
 }
