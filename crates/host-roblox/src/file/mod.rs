@@ -21,9 +21,9 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// How a file is encoded. Places and models differ only in what they hold.
 ///
-/// The binary format snaps a `CFrame` to the axes if each row is zero, to within 1.2e-7, but for one entry of at most
-/// 1. That moves a true rotation by less than 3e-6, but also resets a matrix that shrinks. `CFrame` attributes snap in
-/// both formats.
+/// The binary format snaps a `CFrame` to the axes if each row is zero, to within 1.2e-7, but for one entry of at
+/// most 1. That moves a true rotation by less than 3e-6, but also resets a matrix that shrinks. `CFrame` attributes snap
+/// in both formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
