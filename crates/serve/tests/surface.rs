@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use mirrorset::prelude::*;
 use mirrorset_host_dom::FullDom;
 use mirrorset_serve::axum::Router;
-use mirrorset_serve::{PageId, ServeError, ServedDom, Server, Site};
+use mirrorset_serve::{NETWORK_THREAD, PageId, ServeError, ServedDom, Server, Site};
 use support::Page;
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -63,6 +63,7 @@ fn site_has_options_and_routes() -> Outcome {
         .page_limit(1);
     let (server, _): (Server, Router<u8>) = site.clone().mount(empty)?;
     assert!(server.url().contains(TOKEN) && !format!("{site:?}").contains(TOKEN));
+    assert_ne!(std::thread::current().name(), Some(NETWORK_THREAD));
     Ok(())
 }
 

@@ -16,6 +16,7 @@ fn values_as_text() -> Outcome {
     assert_eq!((health.name(), health.is_writable()), ("health", true));
     health.write(&mut world, unit, "7")?;
     assert_eq!(health.read(&world, unit)?, health.printed(&world, unit).map(|value| format!("{value:?}")));
+    assert_eq!(health.read_start(&world, unit, 100)?.as_deref(), Some("7"));
     health.remove(&mut world, unit)?;
     assert!(!world.has::<u32>(unit));
     Ok(())

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use mirrorset_host_bevy::mirrorset::reconcile::HostError;
 use mirrorset_host_bevy::prelude::*;
-use mirrorset_host_bevy::{Mirrored, NodeError, NodeEvent, Observed, OpaqueKey, Original, ViewNode, with_view};
+use mirrorset_host_bevy::{Mirrored, NodeError, NodeEvent, Observed, OpaqueKey, Original, Outbox, ViewNode, with_view};
 
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 struct Score(u32);
@@ -59,6 +59,7 @@ fn plugin_mirrors_shows_and_hears() {
     app.world_mut().trigger(Hit { entity, damage: 3 });
     app.update();
     assert_eq!((app.world().get::<Text>(entity).unwrap().as_str(), app.world().resource::<Gold>().0), ("7", 1));
+    assert!(app.world().resource::<MirrorWorld>().0.resource::<Outbox>().is_some());
     assert_ne!(MirrorsetSystems::Pull, MirrorsetSystems::Push);
 }
 
