@@ -44,6 +44,8 @@ fn events_states_and_sets() -> Outcome {
     schedule.add(send.on_enter("menu"))?.add(hear.in_set("menu"))?.add((|| {}).on_exit("menu"))?;
     schedule.run(&mut world, SECOND)?;
     assert_eq!((schedule.failures().next(), world.len()), (None, 0));
+    // None is dropped in the frame in which a reader joins.
+    schedule.run(&mut world, SECOND)?;
     assert!(world.resource::<Events<u8>>().is_some_and(Events::is_empty));
     assert_eq!(Events::<u8>::new().len(), Events::<u8>::default().len());
     Ok(())
