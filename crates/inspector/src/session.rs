@@ -133,7 +133,7 @@ impl Session {
         let schedule = program.schedule().ok_or("the program has no schedule");
         match change {
             Change::ApplyDraft | Change::Remove(_) | Change::Spawn | Change::Undo | Change::Redo => {
-                self.must_reveal = true
+                self.must_reveal = true;
             }
             Change::Step | Change::StepBack | Change::GoToFrame(_) => self.timeline.select(None),
             _ => {}

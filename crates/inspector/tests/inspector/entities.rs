@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use mirrorset::history::{RegisterHistory, Snapshot};
 use mirrorset::prelude::*;
 use mirrorset::reconcile::testing::By;
-use mirrorset_host_dom::{Class, StrictMockDom};
+use mirrorset_host_dom::{Class, Resized, Scroll, StrictMockDom};
 use mirrorset_inspector::Inspector;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -216,4 +216,14 @@ fn another_world_is_shown_afresh() {
     inspector.frame(&mut menu, &mut []);
     inspector.frame(&mut level, &mut []);
     assert_eq!(texts(inspector.screen(), "entity"), ["0v1 Health"]);
+}
+
+#[test]
+fn a_tree_that_has_no_height_yet_scrolls_to_the_row_and_not_past_it() {
+    let mut game = Game::new();
+    let tree = game.labelled("Entity tree");
+    game.inspector.screen_mut().fire(tree, Resized, Vec2::ZERO);
+    game.click("Spawn");
+    game.frame();
+    assert_eq!(game.inspector.screen().tree().get(tree, Scroll), Some(&Vec2::new(0.0, 2.0 * 22.0)));
 }

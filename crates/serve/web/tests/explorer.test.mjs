@@ -21,7 +21,7 @@ for (let folder = 1; folder <= 99; folder++) {
   writeFileSync(join(path, `movie${folder}.mp4`), "");
   truncateSync(join(path, `movie${folder}.mp4`), folder * 1_000_000);
 }
-for (const name of ["<b>bold", ..."abcdefgh"]) writeFileSync(join(disk, name), "x");
+for (const name of ["<b>bold", "b\nb", ..."acdefgh"]) writeFileSync(join(disk, name), "x");
 
 const program = start("explorer", [disk]);
 const address = await program.read();
@@ -64,6 +64,7 @@ explorerTest("explorer_panes_and_pages_keep_their_own_search_and_order", async (
   await page.locator("button:text('Name')").nth(1).click();
   await eventually(firstRows(left, 9), ["disk", "folder7", "movie7.mp4"]);
   await eventually(firstRows(right, 3), ["disk", "<b>bold", "a"]);
+  assert.ok(await right.locator("span").evaluateAll((names) => names.every((name) => name.offsetHeight <= 26)), "a line break stays in its row");
 
   const other = await browser.open(address);
   await eventually(firstRows(trees(other)[0], 2), ["disk", "folder99"]);
