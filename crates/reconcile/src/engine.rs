@@ -106,7 +106,7 @@ impl<H: Host> Engine<H> {
         }
         inbox.hooks.observe(world, tree);
         if is_reshaped {
-            bindings.forget_retired(tree);
+            bindings.forget_retired(tree, graph);
         }
         bindings.update(world, tree, graph, sender);
         if is_reshaped {

@@ -112,9 +112,11 @@ impl<H: Host> Bindings<H> {
     }
 
     /// Has the bindings of retired nodes start afresh.
-    pub(crate) fn forget_retired(&mut self, tree: &mut Tree) {
+    pub(crate) fn forget_retired(&mut self, tree: &mut Tree, graph: &mut Graph) {
         for (address, binding) in self.all.iter_mut().filter(|(address, _)| !tree[address.plan].cleared.is_empty()) {
             binding.forget(&tree[address.plan].cleared);
+            // Those that have nodes again are fresh.
+            graph[address.watcher].due.remove_all(&tree[address.plan].cleared);
         }
         let mut single = RowSet::default();
         for &at in &tree.work.replaced {
