@@ -65,7 +65,7 @@ macro_rules! impl_bundle {
         impl<$($T: Component),+> Unpack for ($($T,)+) {
             type Columns = [usize; [$($field),+].len()];
 
-            #[inline(always)]
+            #[inline]
             fn columns(store: &mut Store) -> Self::Columns {
                 [$(store.table.component_position_or_add::<$T>()),+]
             }

@@ -10,13 +10,13 @@ const LINE_BYTES: usize = 64;
 /// Starts to bring a value into the cache, without waiting for it: its first 64 bytes at most.
 ///
 /// It has no effect that a program can see but its speed, and none at all except on x86-64.
-#[inline(always)]
+#[inline]
 pub fn prefetch<T>(value: &T) {
     prefetch_at(value);
 }
 
 /// The same for a value that may be lent to another. The address is never read.
-#[inline(always)]
+#[inline]
 pub(crate) fn prefetch_at<T>(value: *const T) {
     let first = value.cast::<i8>();
     prefetch_line(first);
@@ -25,7 +25,7 @@ pub(crate) fn prefetch_at<T>(value: *const T) {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn prefetch_line(_address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and the instruction neither reads the address nor faults.

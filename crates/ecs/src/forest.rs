@@ -125,7 +125,7 @@ impl Forest {
     /// # Panics
     ///
     /// If `child` or `parent` is `u32::MAX`.
-    #[inline(always)]
+    #[inline]
     pub fn link(&mut self, child: u32, parent: u32, before: Option<u32>) -> Result<bool, LinkError> {
         // The commonest case by far: a new node goes last under an older one.
         if before.is_none() && child as usize >= self.links.len() && parent < child && child != NONE {

@@ -17,7 +17,7 @@ impl DeferredPanic {
     }
 
     /// Drops a value. For a type without a `Drop`, this is no code at all.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn discard<T>(&mut self, value: Option<T>) {
         if needs_drop::<T>() && value.is_some() {
             self.run(|| drop(value));

@@ -16,7 +16,7 @@ pub struct Store {
 
 impl Store {
     /// Gives a living entity a value. Returns the one it had, unless a reader needs that.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn put<T: Component>(&mut self, column: usize, entity: Entity, value: T) -> Option<T> {
         let target = &mut self.table.columns[column];
         let group = target.group;
@@ -41,7 +41,7 @@ impl Store {
         Some(values.get_mut(rows.find(entity)?, entity))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take<T: Component>(&mut self, column: usize, entity: Entity) -> Option<T> {
         let target = &mut self.table.columns[column];
         let is_grouped = target.group.is_some();
@@ -81,7 +81,7 @@ impl Store {
 
     /// Removes and drops every value of an entity that is about to be deactivated. If a `Drop`
     /// panics, another call goes on from there.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn discard_all(&mut self, entity: Entity) {
         let columns = self.table.columns.as_mut_slice();
         self.records.inline_columns(entity).for_each(|column| discard_row(columns, &mut self.groups, column, entity));
@@ -150,7 +150,7 @@ impl Store {
 }
 
 /// Leaves the entity's record as it is.
-#[inline(always)]
+#[inline]
 fn discard_row(columns: &mut [Column], groups: &mut Groups, column: usize, entity: Entity) {
     groups.release(columns, column, entity);
     let (rows, values) = columns[column].any_parts_mut();

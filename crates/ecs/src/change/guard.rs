@@ -16,7 +16,7 @@ pub struct Mut<'a, T> {
 impl<'a, T> Mut<'a, T> {
     /// Does most of a write's bookkeeping now. The write itself is then a few instructions, and a
     /// closure that holds it stays small enough to inline.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(value: &'a mut T, journal: Option<&'a Journal<T>>, row: usize, owner: Entity) -> Self {
         if let Some(journal) = journal {
             journal.expect_write(row);
@@ -25,7 +25,7 @@ impl<'a, T> Mut<'a, T> {
     }
 
     /// For a row that the journal [expects](Journal::expect_writes) already.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn expected(value: &'a mut T, journal: Option<&'a Journal<T>>, row: usize, owner: Entity) -> Self {
         Self { value, journal, row, owner }
     }
@@ -50,7 +50,7 @@ impl<'a, T> Mut<'a, T> {
         differs
     }
 
-    #[inline(always)]
+    #[inline]
     fn note_write(&self) {
         if let Some(journal) = self.journal {
             journal.note_write(self.row, self.owner, self.value);
@@ -68,7 +68,7 @@ impl<T> Deref for Mut<'_, T> {
 }
 
 impl<T> DerefMut for Mut<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut T {
         self.note_write();
         self.value

@@ -43,13 +43,13 @@ impl<T> Journal<T> {
     }
 
     /// The same for one row.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn expect_write(&self, row: usize) {
         self.log.marks.list_row(row);
     }
 
     /// Notes a write that is about to happen, to a row that is [expected](Self::expect_writes).
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_write(&self, row: usize, owner: Entity, value: &T) {
         if let Some(clone) = self.clone {
             self.copy_if_clean(row, owner, value, clone);
@@ -87,7 +87,7 @@ impl<T> Journal<T> {
     }
 
     /// Notes that `row` went and `last` took its place. Hands the value back unless a reader needs it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn note_removed(&mut self, row: usize, last: usize, owner: Entity, value: T) -> Option<T> {
         let unwanted = self.offer_old(row, owner, value);
         self.log.note_removed(row, last, owner);

@@ -63,14 +63,14 @@ impl Marks {
     }
 
     /// The cheaper half of [`Self::mark`], for a row whose word is listed.
-    #[inline(always)]
+    #[inline]
     pub(super) fn mark_listed(&self, row: usize) {
         let (word, bit) = locate(row);
         self.words[word].dirty.update(|dirty| dirty | bit);
     }
 
     /// Lists the word of a row, marked or not.
-    #[inline(always)]
+    #[inline]
     pub(super) fn list_row(&self, row: usize) {
         let (number, _) = locate(row);
         self.list_word(number, &self.words[number]);
@@ -150,7 +150,7 @@ impl Marks {
         }));
     }
 
-    #[inline(always)]
+    #[inline]
     fn list_word(&self, number: usize, word: &Word) {
         let listed = self.listed.get();
         // The next entry is written either way, and counts only if the word is new.

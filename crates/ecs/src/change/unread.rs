@@ -43,7 +43,7 @@ impl Unread {
     }
 
     /// Visits the owner of each row that was added, or with `written` of each that was written too.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn for_each_owner(&self, owners: Owners<'_>, written: bool, mut visit: impl FnMut(Entity)) {
         let Owners::Column(rows) = owners else {
             let spans =

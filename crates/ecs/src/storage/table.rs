@@ -38,7 +38,7 @@ impl Table {
     }
 
     /// [`Self::get`] for a component, which is faster.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn component<T: Component>(&self) -> Option<&Column> {
         match self.cached::<T>() {
             Some(position) => Some(&self.columns[position]),
@@ -47,7 +47,7 @@ impl Table {
     }
 
     /// [`Self::position`] for a component, which is faster.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn component_position<T: Component>(&mut self) -> Option<usize> {
         // A miss goes round again. Every way out has then checked the type, so the caller's check folds away.
         loop {
@@ -59,7 +59,7 @@ impl Table {
     }
 
     /// [`Self::position_or_add`] for a component, which is faster.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn component_position_or_add<T: Component>(&mut self) -> usize {
         loop {
             if let Some(position) = self.cached::<T>() {
@@ -69,7 +69,7 @@ impl Table {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn cached<T: Component>(&self) -> Option<usize> {
         let position = self.cache[cache_slot(TypeId::of::<T>())] as usize;
         self.columns.get(position)?.holds::<T>().then_some(position)
@@ -102,7 +102,7 @@ impl Table {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn cache_slot(component: TypeId) -> usize {
     BuildHasherDefault::<IdHasher>::default().hash_one(component) as usize % CACHE_SLOTS
 }

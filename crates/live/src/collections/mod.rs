@@ -27,7 +27,7 @@ impl Row {
     pub const ONLY: Self = Self(0);
 
     /// An entity's row in the world, or the only row for none.
-    #[inline(always)]
+    #[inline]
     pub fn of(entity: impl Into<Option<Entity>>) -> Self {
         entity.into().map_or(Self::ONLY, |entity| Self(entity.index()))
     }

@@ -12,18 +12,18 @@ impl<T> Default for PerRow<T> {
 }
 
 impl<T: Default> PerRow<T> {
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, row: Row) -> Option<&T> {
         self.0.get(row.index())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, row: Row) -> Option<&mut T> {
         self.0.get_mut(row.index())
     }
 
     /// The row's value, which starts as the default.
-    #[inline(always)]
+    #[inline]
     pub fn at(&mut self, row: Row) -> &mut T {
         if row.index() >= self.0.len() {
             self.grow_past(row.index());
@@ -32,7 +32,7 @@ impl<T: Default> PerRow<T> {
     }
 
     /// Stores the value of a row in a table of `rows` rows. Growing once, to just that size, wastes no memory.
-    #[inline(always)]
+    #[inline]
     pub fn set(&mut self, row: Row, value: T, rows: usize) {
         match self.0.get_mut(row.index()) {
             Some(old) => *old = value,
@@ -46,17 +46,17 @@ impl<T: Default> PerRow<T> {
     }
 
     /// Makes room for this many rows in all.
-    #[inline(always)]
+    #[inline]
     pub fn reserve_for(&mut self, rows: usize) {
         self.0.reserve(rows.saturating_sub(self.0.len()));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn prefetch(&self, row: Row) {
         self.get(row).inspect(|&value| prefetch(value));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn reset(&mut self, row: Row) {
         if let Some(value) = self.get_mut(row) {
             *value = T::default();

@@ -14,7 +14,7 @@ pub struct RowSet {
 }
 
 /// An index's word, and its bit in that word.
-#[inline(always)]
+#[inline]
 fn locate(index: usize) -> (usize, u64) {
     (index / BITS, 1 << (index % BITS))
 }
@@ -24,8 +24,14 @@ fn below(word: usize, end: usize) -> u64 {
     u64::MAX.unbounded_shr(((word + 1) * BITS).saturating_sub(end).min(BITS) as u32)
 }
 
+/// Counting bits is slow without a processor's own instruction, which the default target lacks. Most words have one.
+#[inline]
+fn count(bits: u64) -> usize {
+    if bits & bits.wrapping_sub(1) == 0 { usize::from(bits != 0) } else { bits.count_ones() as usize }
+}
+
 /// Clears the lowest bit that is set, and gives its position.
-#[inline(always)]
+#[inline]
 fn take_lowest(bits: &mut u64) -> usize {
     let position = bits.trailing_zeros() as usize % BITS;
     *bits &= bits.wrapping_sub(1);
@@ -43,25 +49,25 @@ impl RowSet {
         self.len == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, row: Row) -> bool {
         let (word, bit) = locate(row.index());
         self.words.get(word).is_some_and(|bits| bits & bit != 0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, row: Row) {
         let (word, bit) = locate(row.index());
         self.len += usize::from(self.add(word, bit) & bit == 0);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn remove(&mut self, row: Row) {
         let (word, bit) = locate(row.index());
         self.len -= usize::from(self.subtract(word, bit) != 0);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn filler(&mut self) -> Filler<'_> {
         Filler { set: self, word: 0, bits: 0 }
     }
@@ -70,21 +76,21 @@ impl RowSet {
         for word in rows.start / BITS..rows.end.div_ceil(BITS) {
             let bits = below(word, rows.end) & !below(word, rows.start);
             if bits != 0 {
-                self.len += (bits & !self.add(word, bits)).count_ones() as usize;
+                self.len += count(bits & !self.add(word, bits));
             }
         }
     }
 
     pub fn insert_all(&mut self, other: &Self) {
         for (word, bits) in other.occupied_words() {
-            self.len += (bits & !self.add(word, bits)).count_ones() as usize;
+            self.len += count(bits & !self.add(word, bits));
         }
     }
 
     pub fn remove_all(&mut self, other: &Self) {
         if !self.is_empty() {
             for (word, bits) in other.occupied_words() {
-                self.len -= self.subtract(word, bits).count_ones() as usize;
+                self.len -= count(self.subtract(word, bits));
             }
         }
     }
@@ -100,7 +106,7 @@ impl RowSet {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn iter(&self) -> Rows<'_> {
         Rows { words: self.occupied_words(), first: 0, bits: 0 }
     }
@@ -120,13 +126,13 @@ impl RowSet {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn occupied_words(&self) -> Words<'_> {
         Words { set: self, next_group: if self.is_empty() { usize::MAX } else { 0 }, occupied: 0 }
     }
 
     /// Sets some bits of a word, and returns what it held.
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, word: usize, bits: u64) -> u64 {
         let Some(held) = self.words.get_mut(word) else { return self.add_beyond(word, bits) };
         let old = std::mem::replace(held, *held | bits);
@@ -144,7 +150,7 @@ impl RowSet {
     }
 
     /// Clears some bits of a word, and returns those that were set.
-    #[inline(always)]
+    #[inline]
     fn subtract(&mut self, word: usize, bits: u64) -> u64 {
         let Some(held) = self.words.get_mut(word) else { return 0 };
         let old = std::mem::replace(held, *held & !bits);
@@ -168,7 +174,7 @@ struct Words<'a> {
 impl Iterator for Words<'_> {
     type Item = (usize, u64);
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<(usize, u64)> {
         while self.occupied == 0 {
             self.occupied = *self.set.summary.get(self.next_group)?;
@@ -191,7 +197,7 @@ pub struct Rows<'a> {
 impl Iterator for Rows<'_> {
     type Item = Row;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Row> {
         if self.bits == 0 {
             let (word, bits) = self.words.next()?;
@@ -209,7 +215,7 @@ pub struct Filler<'a> {
 }
 
 impl Filler<'_> {
-    #[inline(always)]
+    #[inline]
     pub fn insert(&mut self, row: Row) {
         let (word, bit) = locate(row.index());
         if word != self.word {
@@ -219,26 +225,25 @@ impl Filler<'_> {
         self.bits |= bit;
     }
 
-    #[inline(always)]
+    #[inline]
     fn flush(&mut self) {
         match self.bits {
             0 => {}
-            // Counting bits is slow without a processor's own instruction, which the default target lacks.
             bit if bit.is_power_of_two() => self.set.len += usize::from(self.set.add(self.word, bit) & bit == 0),
-            bits => self.set.len += (bits & !self.set.add(self.word, bits)).count_ones() as usize,
+            bits => self.set.len += count(bits & !self.set.add(self.word, bits)),
         }
     }
 }
 
 impl Drop for Filler<'_> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.flush();
     }
 }
 
 impl Extend<Row> for RowSet {
-    #[inline(always)]
+    #[inline]
     fn extend<I: IntoIterator<Item = Row>>(&mut self, rows: I) {
         let mut filler = self.filler();
         for row in rows {

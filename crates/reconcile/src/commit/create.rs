@@ -29,7 +29,7 @@ pub(super) fn create_nodes<H: Host>(
 }
 
 /// Walks a plan with computed ids. Returns how many nodes it has created, which is all unless one cannot be.
-#[inline(always)]
+#[inline]
 fn create_whole<H: Host>(
     tree: &Tree,
     instance: InstanceId,
@@ -50,7 +50,7 @@ fn create_whole<H: Host>(
 }
 
 /// Notes that an instance's first nodes have been created. The next cannot be, so this goes on with those after it.
-#[inline(always)]
+#[inline]
 pub(super) fn finish_creating<H: Host>(
     tree: &mut Tree,
     instance: InstanceId,

@@ -52,7 +52,7 @@ impl Destroyer {
     }
 
     /// Walks the plan backwards, so that children go first.
-    #[inline(always)]
+    #[inline]
     fn destroy_instance<H: Host>(&mut self, tree: &mut Tree, nodes: Retired, sender: &mut Sender<H>) {
         let (Retired { top, node: first, count, .. }, mut left) = (nodes, nodes.count);
         while left > 0 && self.parents.is_empty() {

@@ -125,7 +125,7 @@ fn dequeue_finished(tree: &mut Tree) {
     tree.work.queue = queue;
 }
 
-#[inline(always)]
+#[inline]
 fn is_finished(tree: &Tree, instance: InstanceId) -> bool {
     let record = &tree[instance];
     if record.nodes == Nodes::Computed {

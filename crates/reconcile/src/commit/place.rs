@@ -68,7 +68,7 @@ impl Placer {
 
 impl<H: Host> Placing<'_, H> {
     /// Appends their children to an instance's new nodes, and so on down through those that are new too.
-    #[inline(always)]
+    #[inline]
     fn assemble(&mut self, instance: InstanceId) {
         if self.tree[instance].nodes == Nodes::Listed {
             for at in self.tree.plan(instance).all_parts().map(|part| instance.at(part)) {
@@ -84,7 +84,7 @@ impl<H: Host> Placing<'_, H> {
     }
 
     /// For an instance with computed nodes, and nothing else below them.
-    #[inline(always)]
+    #[inline]
     fn assemble_parts(&mut self, instance: InstanceId) {
         let plan = self.tree.plan(instance);
         if plan.width() > 1 {
@@ -149,7 +149,7 @@ impl<H: Host> Placing<'_, H> {
         self.state.deferred.insert(at);
     }
 
-    #[inline(always)]
+    #[inline]
     fn for_each_pending(&mut self, instance: InstanceId, visit: impl Fn(&mut Self, Position)) {
         let record = &self.tree[instance];
         if record.nodes == Nodes::Listed {
@@ -175,7 +175,7 @@ impl<H: Host> Placing<'_, H> {
     }
 
     /// Places a node and its pending neighbours, in order, before the next sibling that is placed.
-    #[inline(always)]
+    #[inline]
     fn place_with_neighbours(&mut self, at: Position) {
         let Some(parent) = self.tree.parent_node(at) else {
             // Its parent could not be created, so it is stuck under the old one.
@@ -216,7 +216,7 @@ impl<H: Host> Placing<'_, H> {
         self.state.run = run;
     }
 
-    #[inline(always)]
+    #[inline]
     fn place_unless_blocked(&mut self, at: Position, parent: NodeId, before: Option<NodeId>) -> bool {
         if !self.state.deferred.is_empty() && self.is_blocked(at, parent) {
             self.state.deferred.insert(at);
@@ -226,7 +226,7 @@ impl<H: Host> Placing<'_, H> {
     }
 
     /// Places a position's node, if it has one, and says whether that worked.
-    #[inline(always)]
+    #[inline]
     fn place(&mut self, at: Position, parent: NodeId, before: Option<NodeId>) -> bool {
         let Some(node) = self.tree.node(at) else { return false };
         let place = |host: &mut H| host.place(node, parent.as_parent(), before);
@@ -275,7 +275,7 @@ impl<H: Host> Placing<'_, H> {
         self.tree.placement(at) == Placement::Pending && self.tree.node(at).is_some()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_deferred(&self, at: Position) -> bool {
         !self.state.deferred.is_empty() && self.state.deferred.contains(&at)
     }

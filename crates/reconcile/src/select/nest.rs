@@ -170,7 +170,7 @@ impl Nests {
     }
 
     /// A rule's instance has become live: it needs a place, and may be the place of its entity's children.
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_arrival(&mut self, world: &World, tree: &Tree, instance: InstanceId) {
         if !self.nests.is_empty() {
             self.relocate(tree, instance);

@@ -21,13 +21,13 @@ pub(crate) struct EntityIndex {
 }
 
 impl EntityIndex {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first(&self, entity: Row) -> Option<Row> {
         self.firsts()(entity)
     }
 
     /// [`EntityIndex::first`], in a form that a loop can keep in registers.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn firsts(&self) -> impl Fn(Row) -> Option<Row> {
         let pages = &self.pages[..];
         move |entity| {
@@ -40,7 +40,7 @@ impl EntityIndex {
         std::iter::successors(self.first(entity), |&row| self.chain.get(row)?.next)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn insert(&mut self, entity: Row, row: Row) {
         let next = std::mem::replace(self.first_mut(entity), row.0);
         if next != NONE {
@@ -50,7 +50,7 @@ impl EntityIndex {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn remove(&mut self, entity: Row, row: Row) {
         let Some(Siblings { previous, next }) = self.chain.get_mut(row).map(std::mem::take) else {
             return *self.first_mut(entity) = NONE;
@@ -64,7 +64,7 @@ impl EntityIndex {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn first_mut(&mut self, entity: Row) -> &mut u32 {
         let page = entity.index() / PAGE_ENTITIES;
         if page >= self.pages.len() {

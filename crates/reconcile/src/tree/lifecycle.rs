@@ -92,7 +92,7 @@ impl Tree {
     }
 
     /// Ends an instance and those that it owns, and retires their nodes. The members of its slots are evicted.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn unmount(&mut self, instance: InstanceId) {
         if !self.plan(instance).sites.is_empty() {
             self.unmount_owned(instance);
@@ -151,7 +151,7 @@ impl Tree {
         self.for_each_below(owner, Self::unmount_one);
     }
 
-    #[inline(always)]
+    #[inline]
     fn unmount_one(&mut self, instance: InstanceId) {
         let (table, row) = (&mut self.tables[instance.plan.index()], instance.row);
         let record = &mut table.records[row.index()];
@@ -201,7 +201,7 @@ impl Tree {
     }
 
     /// Visits all that an instance owns, at any depth. Each comes before its owner.
-    #[inline(always)]
+    #[inline]
     fn for_each_below(&mut self, owner: InstanceId, mut visit: impl FnMut(&mut Self, InstanceId)) {
         let mut owned = self.list_owned(owner, |_| true);
         owned.iter().rev().for_each(|&owned| visit(self, owned));
@@ -210,7 +210,7 @@ impl Tree {
     }
 
     /// What an instance owns at any depth, each after its owner. It stops at those that are not `wanted`.
-    #[inline(always)]
+    #[inline]
     fn list_owned(&mut self, instance: InstanceId, wanted: impl Fn(&Record) -> bool) -> Vec<InstanceId> {
         let (mut all, mut done) = (std::mem::take(&mut self.scratch), 0);
         all.extend(self.owned(instance).filter(|&it| wanted(&self[it])));

@@ -203,14 +203,14 @@ impl Tree {
 impl Index<PlanId> for Tree {
     type Output = Table;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, plan: PlanId) -> &Table {
         &self.tables[plan.index()]
     }
 }
 
 impl IndexMut<PlanId> for Tree {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, plan: PlanId) -> &mut Table {
         &mut self.tables[plan.index()]
     }
@@ -219,14 +219,14 @@ impl IndexMut<PlanId> for Tree {
 impl Index<InstanceId> for Tree {
     type Output = Record;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, instance: InstanceId) -> &Record {
         &self[instance.plan].records[instance.row.index()]
     }
 }
 
 impl IndexMut<InstanceId> for Tree {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, instance: InstanceId) -> &mut Record {
         &mut self[instance.plan].records[instance.row.index()]
     }

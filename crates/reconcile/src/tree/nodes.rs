@@ -28,7 +28,7 @@ pub(crate) struct Retired {
 }
 
 impl Tree {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn node(&self, at: Position) -> Option<NodeId> {
         self[at.instance.plan].node(at.instance.row, at.part)
     }
@@ -45,7 +45,7 @@ impl Tree {
     }
 
     /// The node that the view last placed this one under.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn host_parent(&self, at: Position) -> Option<NodeId> {
         let (table, record) = (&self[at.instance.plan], &self[at.instance]);
         match table.plan.part(at.part).parent {
@@ -85,7 +85,7 @@ impl Tree {
     }
 
     /// Gives an instance without nodes new computed ids, and returns its root's.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn issue_ids(&mut self, instance: InstanceId) -> NodeId {
         let record = &mut self[instance];
         debug_assert!(record.nodes == Nodes::None && !record.is(Flag::Retiring));
@@ -94,7 +94,7 @@ impl Tree {
     }
 
     /// The host has created the first `count` nodes of an instance, under its computed ids.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn note_created(&mut self, instance: InstanceId, count: u32) {
         let table = &mut self[instance.plan];
         let is_whole = count == table.plan.width();
@@ -163,7 +163,7 @@ impl Tree {
     }
 
     /// The host has put a pending node under `parent`. `is_ordered` is false for a host without order.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn note_placed(&mut self, at: Position, parent: NodeId, is_ordered: bool) {
         if !self.work.misplaced.is_empty() {
             self.node(at).inspect(|node| _ = self.work.misplaced.swap_remove(node));
@@ -269,7 +269,7 @@ impl Tree {
     }
 
     /// Takes all an instance's nodes away, to be destroyed at the end of the push.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn retire_instance(&mut self, instance: InstanceId) {
         let (table, row) = (&mut self.tables[instance.plan.index()], instance.row);
         match table.record(row).nodes {
@@ -303,7 +303,7 @@ impl Tree {
         self.work.replaced.push(at);
     }
 
-    #[inline(always)]
+    #[inline]
     fn retire(&mut self, top: Position, node: NodeId, count: u32) {
         let (instance, host_parent) = (top.instance, self.host_parent(top));
         let table = &mut self.tables[instance.plan.index()];
@@ -323,7 +323,7 @@ impl Tree {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn may_mention_nodes(&self) -> bool {
         !self.displaced.is_empty() || self.work.retargeted.is_some()
     }
@@ -340,7 +340,7 @@ impl Tree {
         self.note_retargeted(top.instance, (top.part.0..top.part.0 + count).map(Part));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_retargeted(&mut self, instance: InstanceId, parts: impl Iterator<Item = Part>) {
         if let Some(retargeted) = &mut self.work.retargeted {
             let plan = &self.tables[instance.plan.index()].plan;

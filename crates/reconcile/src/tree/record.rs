@@ -73,19 +73,19 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(entity: Option<Entity>, generation: NonZeroU32, is_visible: bool) -> Self {
         let flags = if is_visible { Flag::Visible as u8 } else { 0 };
         Self { entity, generation, life: Life::Live, nodes: Nodes::None, placement: Placement::Pending, flags }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is(&self, flag: Flag) -> bool {
         self.flags & flag as u8 != 0
     }
 
     /// Returns what the flag was.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, flag: Flag, on: bool) -> bool {
         let was = self.is(flag);
         self.flags = if on { self.flags | flag as u8 } else { self.flags & !(flag as u8) };
@@ -93,7 +93,7 @@ impl Record {
     }
 
     /// The entity, unless it is known to have been despawned.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn living_entity(&self) -> Option<Entity> {
         self.entity.filter(|_| !self.is(Flag::Orphaned))
     }

@@ -113,14 +113,14 @@ impl ViewState for Tree {
 }
 
 impl From<Position> for Place {
-    #[inline(always)]
+    #[inline]
     fn from(Position { instance, part }: Position) -> Self {
         Self { table: instance.plan.index() as u32, row: instance.row, index: part.0 }
     }
 }
 
 impl From<Place> for Position {
-    #[inline(always)]
+    #[inline]
     fn from(Place { table, row, index }: Place) -> Self {
         InstanceId { plan: PlanId::from_index(table as usize), row }.at(Part(index))
     }

@@ -74,12 +74,12 @@ pub(crate) struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn record(self, row: Row) -> &'a Record {
         &self.records[row.index()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn node(self, row: Row, part: Part) -> Option<NodeId> {
         let nodes = self.record(row).nodes;
         if nodes == Nodes::Computed {
@@ -90,7 +90,7 @@ impl<'a> Lookup<'a> {
     }
 
     /// The computed id of a row's root, whether or not it has been issued.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn computed_root(self, row: Row) -> NodeId {
         let base = self.pages[(row.0 / PAGE_ROWS) as usize].base;
         NodeId::from_parts(base + row.0 % PAGE_ROWS * self.width, self.record(row).generation)
@@ -151,17 +151,17 @@ impl Table {
         &self.records[row.index()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn node(&self, row: Row, part: Part) -> Option<NodeId> {
         self.lookup().node(row, part)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn lookup(&self) -> Lookup<'_> {
         Lookup { records: &self.records, pages: &self.pages, width: self.plan.width(), listed: &self.listed }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_no_nodes(&mut self, row: Row) {
         let record = &mut self.records[row.index()];
         record.nodes = Nodes::None;
@@ -192,7 +192,7 @@ impl Table {
     }
 
     /// Takes the lowest free row, which keeps the table compact and new instances in order. Its computed ids are new.
-    #[inline(always)]
+    #[inline]
     pub(super) fn occupy(&mut self, id: PlanId, entity: Option<Entity>, ids: &mut NodeIds) -> Row {
         let row = self.take_free().unwrap_or(Row(self.records.len() as u32));
         // Nothing can hide what stands in the host's root.
@@ -212,7 +212,7 @@ impl Table {
     }
 
     /// Occupies a row for each entity, and adds it to the arrivals.
-    #[inline(always)]
+    #[inline]
     pub(super) fn occupy_all(
         &mut self,
         id: PlanId,
@@ -275,7 +275,7 @@ impl Table {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn take_free(&mut self) -> Option<Row> {
         while !self.free.is_empty() {
             let row = self.free.first_from(self.lowest_free)?;

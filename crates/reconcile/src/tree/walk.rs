@@ -109,7 +109,7 @@ impl Tree {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn parent(&self, at: Position) -> Option<Position> {
         if at == at.instance.root() && self.plan(at.instance).is_unlinked {
             return Some(InstanceId::HOST.root());
@@ -118,7 +118,7 @@ impl Tree {
     }
 
     /// The node that a position is wanted under, if that exists.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn parent_node(&self, at: Position) -> Option<NodeId> {
         if at == at.instance.root() && self.plan(at.instance).is_unlinked {
             return Some(NodeId::HOST);

@@ -78,7 +78,7 @@ impl Members {
     }
 
     /// A live instance's entity no longer matches.
-    #[inline(always)]
+    #[inline]
     pub(super) fn leave(&mut self, frame: &mut Frame<'_>, nests: &mut Nests, instance: InstanceId) {
         if self.criteria.has_exit() || nests.can_hold_exits {
             self.begin_exit(frame, nests, instance);

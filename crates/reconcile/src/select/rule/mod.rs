@@ -234,7 +234,7 @@ impl Members {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn unmount(&mut self, tree: &mut Tree, instance: InstanceId) {
         if tree[instance].life == Life::Exiting {
             self.exits.remove(tree, instance);
@@ -269,7 +269,7 @@ impl Members {
     }
 
     /// What is to be shown for a due row: an entity, or none in a rule that is mounted once.
-    #[inline(always)]
+    #[inline]
     fn wanted(&self, world: &World, row: Row) -> Option<Option<Entity>> {
         self.matches.contains(row).then(|| self.criteria.filter.as_ref().and_then(|_| world.entity_at(row.0)))
     }

@@ -13,13 +13,13 @@ pub(crate) struct PartKind<K> {
 
 impl<K> PartKind<K> {
     /// For a part whose kind does not come from data.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fixed(&self) -> &K {
         self.fixed.as_ref().expect("its kind is fixed")
     }
 
     /// `None` while its data is missing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(&self, row: Row) -> Option<&K> {
         self.fixed.as_ref().or_else(|| self.bound.get(row)?.as_ref())
     }
