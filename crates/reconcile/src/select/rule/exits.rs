@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use mirrorset_ecs::Entity;
 
 use super::Members;
-use crate::collections::{OrderedMap, Row};
+use crate::collections::OrderedMap;
 use crate::select::{Frame, Nests};
 use crate::tree::{InstanceId, Life, Order, Tree};
 
@@ -117,9 +117,6 @@ impl Members {
         let kept: Vec<_> = tree.slot_members(instance).filter(stayed_for_it).collect();
         nests.departing.extend(kept);
         nests.note_arrival(frame.world, tree, instance);
-        if self.order.is_some() {
-            self.unsorted.insert(Row::of(tree[instance].entity));
-        }
     }
 
     /// Comes after those that match again have returned.
