@@ -151,12 +151,15 @@ impl<H: Host> Sender<H> {
     fn prepare(&mut self, tree: &Tree, name: &'static str, at: Position, binding: Option<DependentId>) -> bool {
         self.open();
         if let (Some(causes), None) = (&mut self.causes, &self.panic) {
-            let cause = causes.explain(tree, at, binding, self.push);
-            if self.host_wants_causes {
-                self.contain(|host| host.explain(&cause));
+            if let Some(binding) = binding {
+                causes.note_call(tree, at, binding, self.push);
             }
+            let cause = || causes.explain(tree, at, binding);
             if let Some(tracer) = &mut self.tracer {
-                tracer.note_call(name, &tree.plan(at.instance).part(at.part).description, binding, cause);
+                tracer.note_call(name, &tree.plan(at.instance).part(at.part).description, binding, &cause);
+            }
+            if let Some(cause) = self.host_wants_causes.then(cause) {
+                self.contain(|host| host.explain(&cause));
             }
         }
         self.panic.is_none()

@@ -26,7 +26,13 @@ pub(crate) trait Tracer {
     /// Notes what the next call writes.
     fn note_value(&mut self, value: &dyn Debug);
 
-    fn note_call(&mut self, name: &'static str, kind: &Arc<str>, binding: Option<DependentId>, cause: Cause);
+    fn note_call(
+        &mut self,
+        name: &'static str,
+        kind: &Arc<str>,
+        binding: Option<DependentId>,
+        cause: &dyn Fn() -> Cause,
+    );
 
     /// The first calls since the last take, and the number of all.
     fn take(&mut self) -> (Vec<NotedCall>, usize);
@@ -52,10 +58,17 @@ impl Tracer for FirstCalls {
         self.next_value = Some(abridged(format_args!("{value:?}"), LONGEST_VALUE));
     }
 
-    fn note_call(&mut self, name: &'static str, kind: &Arc<str>, binding: Option<DependentId>, cause: Cause) {
+    fn note_call(
+        &mut self,
+        name: &'static str,
+        kind: &Arc<str>,
+        binding: Option<DependentId>,
+        cause: &dyn Fn() -> Cause,
+    ) {
         self.count += 1;
         if self.has_room() {
-            self.calls.push(NotedCall { name, kind: kind.clone(), binding, value: self.next_value.take(), cause });
+            let value = self.next_value.take();
+            self.calls.push(NotedCall { name, kind: kind.clone(), binding, value, cause: cause() });
         }
     }
 

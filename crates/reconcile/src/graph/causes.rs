@@ -4,7 +4,7 @@ use mirrorset_ecs::{Entity, Source, World};
 use mirrorset_live::graph::{Changes, Origin};
 
 use super::{Dependent, DependentId, Domain, Notice, Reach, Target};
-use crate::collections::{Map, Row, Scratch};
+use crate::collections::{Map, PerRow, Row, shrink};
 use crate::host::{Cause, NodeId, PushId};
 use crate::plan::{PlanId, RuleId};
 use crate::tree::{Position, Tree};
@@ -32,8 +32,11 @@ pub(crate) trait Causes {
         how: (Origin, Reach, Notice),
     );
 
-    /// The cause of a call in this push. That of a binding's is remembered.
-    fn explain(&mut self, tree: &Tree, at: Position, binding: Option<DependentId>, push: PushId) -> Cause;
+    /// The cause of a call in this push.
+    fn explain(&self, tree: &Tree, at: Position, binding: Option<DependentId>) -> Cause;
+
+    /// Remembers the cause of a binding's call.
+    fn note_call(&mut self, tree: &Tree, at: Position, binding: DependentId, push: PushId);
 
     /// The push of a binding's last call for a node, and what had changed.
     fn last_call(&self, binding: DependentId, row: Row, node: NodeId) -> Option<(PushId, &[Source])>;
@@ -44,26 +47,69 @@ pub(crate) trait Causes {
 
 #[derive(Default)]
 struct Log {
-    changed: Map<(Topic, Option<Entity>), Vec<Source>>,
-    last_calls: Map<(DependentId, Row), LastCall>,
+    lists: SourceLists,
+    changed: Map<(Topic, Option<Entity>), ListId>,
+    last_calls: Map<DependentId, PerRow<LastCall>>,
 }
 
+#[derive(Default)]
 struct LastCall {
     node: Option<NodeId>,
     push: PushId,
-    changed: Vec<Source>,
+    changed: ListId,
+}
+
+/// The default is the empty list.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct ListId(u32);
+
+/// Each distinct list of sources, once. There are few, so that noting a change allocates nothing.
+struct SourceLists {
+    lists: Vec<Vec<Source>>,
+    extensions: Map<(ListId, Source), ListId>,
+}
+
+impl Default for SourceLists {
+    fn default() -> Self {
+        Self { lists: vec![Vec::new()], extensions: Map::default() }
+    }
+}
+
+impl SourceLists {
+    fn get(&self, list: ListId) -> &[Source] {
+        &self.lists[list.0 as usize]
+    }
+
+    /// The list that has `source` too.
+    fn with(&mut self, list: ListId, source: Source) -> ListId {
+        if self.get(list).contains(&source) {
+            return list;
+        }
+        *self.extensions.entry((list, source)).or_insert_with(|| {
+            self.lists.push([&self.lists[list.0 as usize][..], &[source]].concat());
+            ListId(self.lists.len() as u32 - 1)
+        })
+    }
 }
 
 pub(crate) fn new_causes() -> Box<dyn Causes> {
     Box::<Log>::default()
 }
 
+impl Log {
+    /// A binding whose inputs did not change runs because its node is new.
+    fn changes_for(&self, tree: &Tree, at: Position, binding: Option<DependentId>) -> ListId {
+        let entity = tree[at.instance].entity;
+        let of = |topic| self.changed.get(&(topic, entity)).or_else(|| self.changed.get(&(topic, None))).copied();
+        let own = binding.and_then(|binding| of(Topic::Binding(binding)));
+        own.or_else(|| of(Topic::Structure(tree.plan(at.instance).rule))).unwrap_or_default()
+    }
+}
+
 impl Causes for Log {
     fn note(&mut self, topic: Topic, entity: Option<Entity>, source: Source) {
-        let sources = self.changed.entry((topic, entity)).or_default();
-        if !sources.contains(&source) {
-            sources.push(source);
-        }
+        let list = self.changed.entry((topic, entity)).or_default();
+        *list = self.lists.with(*list, source);
     }
 
     /// A derived value does not say which of its sources has changed it, so they all count.
@@ -93,25 +139,23 @@ impl Causes for Log {
         }
     }
 
-    /// A binding whose inputs did not change runs because its node is new.
-    fn explain(&mut self, tree: &Tree, at: Position, binding: Option<DependentId>, push: PushId) -> Cause {
-        let (plan, entity) = (tree.plan(at.instance), tree[at.instance].entity);
-        let topics = binding.map(Topic::Binding).into_iter().chain([Topic::Structure(plan.rule)]);
-        let mut keys = topics.flat_map(|topic| [(topic, entity), (topic, None)]);
-        let changed = keys.find_map(|key| self.changed.get(&key)).cloned().unwrap_or_default();
-        self.last_calls.extend(
-            binding.map(|id| ((id, at.instance.row), LastCall { node: tree.node(at), push, changed: changed.clone() })),
-        );
-        Cause { rule: plan.rule_name.clone(), entity, changed }
+    fn explain(&self, tree: &Tree, at: Position, binding: Option<DependentId>) -> Cause {
+        let changed = self.lists.get(self.changes_for(tree, at, binding)).to_vec();
+        Cause { rule: tree.plan(at.instance).rule_name.clone(), entity: tree[at.instance].entity, changed }
+    }
+
+    fn note_call(&mut self, tree: &Tree, at: Position, binding: DependentId, push: PushId) {
+        let call = LastCall { node: tree.node(at), push, changed: self.changes_for(tree, at, Some(binding)) };
+        *self.last_calls.entry(binding).or_default().at(at.instance.row) = call;
     }
 
     fn last_call(&self, binding: DependentId, row: Row, node: NodeId) -> Option<(PushId, &[Source])> {
-        let LastCall { push, changed, .. } =
-            self.last_calls.get(&(binding, row)).filter(|call| call.node == Some(node))?;
-        Some((*push, changed))
+        let call = self.last_calls.get(&binding)?.get(row).filter(|call| call.node == Some(node))?;
+        Some((call.push, self.lists.get(call.changed)))
     }
 
     fn clear(&mut self) {
-        self.changed.release();
+        shrink(&mut self.changed);
+        self.changed.clear();
     }
 }
