@@ -77,7 +77,7 @@ fn host_stands_alone() {
     view.push(&model).unwrap();
 
     let id = view.node_of(unit).unwrap();
-    let host: &mut BevyHost = view.host_mut().as_mut();
+    let host: &mut BevyHost = AsMut::as_mut(view.host_mut());
     let entity = host.entity(id).unwrap();
     assert_eq!((host.node(entity), host.node(host.root())), (Some(id), None));
     assert_eq!(host.world().get::<Score>(entity), Some(&Score(5)));
