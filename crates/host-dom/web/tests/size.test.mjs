@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { brotliCompressSync } from "node:zlib";
 import { site } from "../serve.mjs";
 
-const MOST_BYTES = 165_000;
+const MOST_BYTES = 148_000;
 const TARGET_BYTES = 105_000;
 
 const { length } = brotliCompressSync(readFileSync(join(site, "table/table_bg.wasm")));
