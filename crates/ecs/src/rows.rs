@@ -145,7 +145,7 @@ impl Rows {
     }
 
     /// Removes an entity's row, if it has one, by moving the last into its place. Returns the row.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn swap_remove(&mut self, entity: Entity) -> Option<usize> {
         let row = match self.flat.get_mut(entity.index() as usize) {
             Some(slot) => slot.row_of(entity).inspect(|_| *slot = Slot::default())?,

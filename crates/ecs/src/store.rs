@@ -16,7 +16,7 @@ pub struct Store {
 
 impl Store {
     /// Gives a living entity a value. Returns the one it had, unless a reader needs that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put<T: Component>(&mut self, column: usize, entity: Entity, value: T) -> Option<T> {
         let target = &mut self.table.columns[column];
         let group = target.group;
@@ -41,7 +41,7 @@ impl Store {
         Some(values.get_mut(rows.find(entity)?, entity))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take<T: Component>(&mut self, column: usize, entity: Entity) -> Option<T> {
         let target = &mut self.table.columns[column];
         let is_grouped = target.group.is_some();

@@ -87,7 +87,7 @@ impl<T> Journal<T> {
     }
 
     /// Notes that `row` went and `last` took its place. Hands the value back unless a reader needs it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_removed(&mut self, row: usize, last: usize, owner: Entity, value: T) -> Option<T> {
         let unwanted = self.offer_old(row, owner, value);
         self.log.note_removed(row, last, owner);

@@ -62,7 +62,7 @@ impl<T> Values<T> {
         Mut::new(&mut items[row], journal, row, owner)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, value: T) {
         let row = self.items.len();
         self.items.push(value);
@@ -89,7 +89,7 @@ impl<T> Values<T> {
 
     /// Removes a row by moving the last one into its place. Returns the value unless a reader
     /// needs it, which is never so for a row that has just been marked as written.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn swap_remove(&mut self, row: usize, owner: Entity) -> Option<T> {
         let value = self.items.swap_remove(row);
         match &mut self.tracker {
