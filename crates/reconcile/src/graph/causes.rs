@@ -4,7 +4,7 @@ use mirrorset_ecs::{Entity, Source, World};
 use mirrorset_live::graph::{Changes, Origin};
 
 use super::{Dependent, DependentId, Domain, Notice, Reach, Target};
-use crate::collections::{Map, PerRow, Row, shrink};
+use crate::collections::{Map, PerRow, Row, Scratch};
 use crate::host::{Cause, NodeId, PushId};
 use crate::plan::{PlanId, RuleId};
 use crate::tree::{Position, Tree};
@@ -155,7 +155,6 @@ impl Causes for Log {
     }
 
     fn clear(&mut self) {
-        shrink(&mut self.changed);
-        self.changed.clear();
+        self.changed.release();
     }
 }
