@@ -7,7 +7,7 @@ pub(crate) const FETCHED_TOGETHER: usize = 64;
 
 const LINE_BYTES: usize = 64;
 
-/// Starts to bring a value into the cache, without waiting for it: its first 64 bytes at most.
+/// Starts to bring a value into the cache, without waiting for it: its first 128 bytes at most.
 ///
 /// It has no effect that a program can see but its speed, and none at all except on x86-64.
 #[inline]
@@ -22,6 +22,9 @@ pub(crate) fn prefetch_at<T>(value: *const T) {
     prefetch_line(first);
     if size_of::<T>() > align_of::<T>().max(size_of::<u64>()) {
         prefetch_line(first.wrapping_add(size_of::<T>().min(LINE_BYTES) - 1));
+    }
+    if size_of::<T>() > LINE_BYTES {
+        prefetch_line(first.wrapping_add(size_of::<T>().min(2 * LINE_BYTES) - 1));
     }
 }
 

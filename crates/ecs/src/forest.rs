@@ -4,6 +4,8 @@ use std::error::Error;
 use std::fmt;
 use std::iter::successors;
 
+use crate::cache::prefetch;
+
 const NONE: u32 = u32::MAX;
 
 /// Most trees are no deeper than this, so a cycle check first looks this far up and nowhere else.
@@ -64,6 +66,11 @@ impl Forest {
     #[inline]
     pub fn parent(&self, node: u32) -> Option<u32> {
         some(self.links.get(node as usize)?.parent)
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, node: u32) {
+        self.links.get(node as usize).into_iter().for_each(prefetch);
     }
 
     /// The node's first child.

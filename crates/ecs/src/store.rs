@@ -98,7 +98,7 @@ impl Store {
                 self.records.inline_columns(entity).for_each(|column| visit(&self.table.columns[column], entity));
             }
         };
-        entities.iter().for_each(|&entity| self.records.prefetch(entity));
+        entities.iter().for_each(|&entity| self.records.prefetch(entity.index()));
         each_row(|column, entity| column.rows.finder().prefetch(entity));
         each_row(Column::prefetch);
     }

@@ -40,7 +40,7 @@ pub(crate) struct Sender<H> {
     pub(crate) push: PushId,
     is_open: bool,
     /// A push is open, and a call needs nothing done first.
-    is_ready: bool,
+    pub(crate) is_ready: bool,
     /// The host's panic in this push. Its later calls count as refused, which leaves the view in order.
     panic: Option<Box<dyn Any + Send>>,
 }
@@ -97,22 +97,22 @@ impl<H: Host> Sender<H> {
         self.causes = is_wanted.then(|| self.causes.take().unwrap_or_else(new_causes));
     }
 
-    /// Makes calls until one fails, where no causes are kept. `make` counts those that work. If not all do,
-    /// returns how many did, and the error unless the host panicked.
+    /// Makes calls until one fails, where no causes are kept. `make` counts those that work. Returns how many did, and
+    /// for a failure its error, unless the host panicked.
     #[inline(always)]
     pub(crate) fn send_run(
         &mut self,
         make: impl FnOnce(&mut H, &mut usize) -> HostResult,
-    ) -> Result<(), (usize, Option<HostError>)> {
+    ) -> (usize, Result<(), Option<HostError>>) {
         debug_assert!(self.causes.is_none());
         self.open();
         if self.panic.is_some() {
-            return Err((0, None));
+            return (0, Err(None));
         }
         let mut done = 0;
-        let outcome = self.contain(|host| make(host, &mut done));
-        self.log.activity.operations += done + usize::from(!matches!(outcome, Some(Ok(()))));
-        outcome.ok_or((done, None))?.map_err(|error| (done, Some(error)))
+        let outcome = self.contain(|host| make(host, &mut done)).map_or(Err(None), |result| result.map_err(Some));
+        self.log.activity.operations += done + usize::from(outcome.is_err());
+        (done, outcome)
     }
 
     /// The push that a call made now would be part of.

@@ -94,6 +94,17 @@ impl<T> Journal<T> {
         unwanted
     }
 
+    /// The same, where no old values are kept.
+    #[inline(always)]
+    pub(crate) fn note_dropped(&mut self, row: usize, last: usize, owner: Entity) {
+        self.log.note_removed(row, last, owner);
+    }
+
+    #[inline]
+    pub(crate) fn keeps_old_values(&self) -> bool {
+        self.clone.is_some()
+    }
+
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
         self.log.marks.swap(a, b);
     }

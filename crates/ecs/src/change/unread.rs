@@ -42,25 +42,26 @@ impl Unread {
         &self.removed
     }
 
-    /// Visits the owner of each row that was added, or with `written` of each that was written too.
-    #[inline]
-    pub(crate) fn for_each_owner(&self, owners: Owners<'_>, written: bool, mut visit: impl FnMut(Entity)) {
-        let Owners::Column(rows) = owners else {
-            let spans =
-                self.spans.iter().map(|&span| Span { dirty: if written { span.dirty } else { span.added }, ..span });
-            return spans.flatten().for_each(|(row, _)| visit(owners.at(row)));
-        };
+    /// Visits, a slice at a time, the owner of each row that was added, or with `written` of each that was written too.
+    pub(crate) fn for_each_owner(&self, owners: Owners<'_>, written: bool, visit: &mut dyn FnMut(&[Entity])) {
+        // Gathered in a loop of their own, scattered owners arrive from memory together.
+        let (mut gathered, mut count) = ([Entity::DANGLING; WORD_ROWS], 0);
         for span in &self.spans {
-            let mut bits = if written { span.dirty } else { span.added };
-            let owners = rows.owners().get(span.word * WORD_ROWS..).unwrap_or_default();
-            if bits == u64::MAX {
-                owners[..WORD_ROWS].iter().for_each(|&owner| visit(owner));
+            let dirty = if written { span.dirty } else { span.added };
+            if let (u64::MAX, Owners::Column(rows)) = (dirty, owners) {
+                visit(&rows.owners()[span.word * WORD_ROWS..][..WORD_ROWS]);
                 continue;
             }
-            while bits != 0 {
-                visit(owners[bits.trailing_zeros() as usize]);
-                bits &= bits - 1;
+            for (row, _) in (Span { dirty, ..*span }) {
+                gathered[count % WORD_ROWS] = owners.at(row);
+                count += 1;
+                if count % WORD_ROWS == 0 {
+                    visit(&gathered);
+                }
             }
+        }
+        if count % WORD_ROWS > 0 {
+            visit(&gathered[..count % WORD_ROWS]);
         }
     }
 

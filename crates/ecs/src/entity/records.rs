@@ -31,8 +31,8 @@ impl Records {
     }
 
     #[inline]
-    pub(crate) fn prefetch(&self, entity: Entity) {
-        self.slots.get(entity.index() as usize).into_iter().for_each(prefetch);
+    pub(crate) fn prefetch(&self, index: u32) {
+        self.slots.get(index as usize).into_iter().for_each(prefetch);
     }
 
     /// The living owner of a slot.

@@ -56,7 +56,7 @@ impl<T: Component> Fetch for &T {
 
     #[inline]
     unsafe fn borrow(store: &Store) -> Self::State<'_> {
-        let cursor = Cursor::new(store, Source::component::<T>());
+        let cursor = Cursor::new(store.table.component::<T>());
         (cursor, cursor.column.map_or(&[], |column| column.values().items()))
     }
 
@@ -119,7 +119,7 @@ impl<T: Component> Fetch for &mut T {
 
     #[inline]
     unsafe fn borrow(store: &Store) -> Self::State<'_> {
-        let cursor = Cursor::new(store, Source::component::<T>());
+        let cursor = Cursor::new(store.table.component::<T>());
         let Some(column) = cursor.column else { return Writing { cursor, values: NonNull::dangling(), journal: None } };
         // SAFETY: this term declares a write, so the caller keeps everything else off these values.
         let values = unsafe { column.values_unchecked_mut::<T>() };

@@ -51,7 +51,7 @@ macro_rules! impl_presence_term {
 
             #[inline]
             unsafe fn borrow(store: &Store) -> Cursor<'_> {
-                Cursor::new(store, Source::component::<T>())
+                Cursor::new(store.table.component::<T>())
             }
 
             #[inline]
@@ -91,7 +91,7 @@ impl<R: Relation> Fetch for Parent<R> {
 
     #[inline]
     unsafe fn borrow(store: &Store) -> Self::State<'_> {
-        let cursor = Cursor::new(store, Source::relation::<R>());
+        let cursor = Cursor::new(store.table.get(Source::relation::<R>()));
         (cursor, cursor.column.map_or(&[], |column| column.values().items()))
     }
 

@@ -4,7 +4,7 @@ use std::ptr;
 use super::Term;
 use crate::entity::Entity;
 use crate::rows::RowFinder;
-use crate::storage::{Column, Source};
+use crate::storage::Column;
 use crate::store::Store;
 
 /// One term's way to its rows.
@@ -20,8 +20,7 @@ pub struct Cursor<'w> {
 
 impl<'w> Cursor<'w> {
     #[inline]
-    pub(super) fn new(store: &'w Store, source: Source) -> Self {
-        let column = store.table.get(source);
+    pub(super) fn new(column: Option<&'w Column>) -> Self {
         Self { column, finder: column.map(|column| column.rows.finder()).unwrap_or_default(), aligned: false }
     }
 

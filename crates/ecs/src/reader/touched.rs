@@ -22,7 +22,7 @@ impl SourceReader {
     pub fn read_touched(&mut self, world: &World, visit: impl FnOnce(Touched<'_>)) -> bool {
         let owners = match expect_own_world(self.position.column(world)) {
             Some(column) => {
-                self.advance(column).prefetch_owners(column.rows.owners());
+                self.advance(column);
                 Owners::Column(&column.rows)
             }
             None => {
@@ -46,12 +46,9 @@ impl<'a> Touched<'a> {
         self.unread.removed()
     }
 
-    /// Visits the entities that have lost or gained a value, and if `written` those whose value was written too.
-    #[inline(always)]
-    pub fn for_each(self, written: bool, mut visit: impl FnMut(Entity)) {
-        for &entity in self.removed() {
-            visit(entity);
-        }
+    /// Visits the entities that have gained a value, and if `written` those whose value was written too.
+    #[inline]
+    pub fn for_each_slice(self, written: bool, visit: &mut dyn FnMut(&[Entity])) {
         self.unread.for_each_owner(self.owners, written, visit);
     }
 }

@@ -54,6 +54,20 @@ impl<'w> Hierarchy<'w> {
         self.ancestors(entity).any(|above| above == ancestor)
     }
 
+    /// Starts to fetch what it takes to find the parents and children of these entities.
+    #[doc(hidden)]
+    pub fn prefetch_relatives(self, entities: &[Entity]) {
+        let prefetch = |node: u32| {
+            self.forest.prefetch(node);
+            self.records.prefetch(node);
+        };
+        entities.iter().for_each(|entity| prefetch(entity.index()));
+        for node in entities.iter().map(|entity| entity.index()) {
+            self.forest.parent(node).into_iter().for_each(|parent| self.records.prefetch(parent));
+            [self.forest.first_child(node), self.forest.last_child(node)].into_iter().flatten().for_each(prefetch);
+        }
+    }
+
     #[inline]
     fn step(self, entity: Entity, step: fn(&Forest, u32) -> Option<u32>) -> Option<Entity> {
         step(self.forest, self.node(entity)).map(|node| self.entity(node))

@@ -164,7 +164,14 @@ impl<T> Values<T> {
     /// Apart, so that the usual case calls nothing, and so saves no registers.
     #[inline(never)]
     fn discard_with_calls(&mut self, rows: &mut Rows, owner: Entity) {
-        drop(rows.swap_remove(owner).and_then(|row| self.swap_remove(row, owner)));
+        match (rows.swap_remove(owner), self.tracker.as_deref_mut().map(Tracker::journal_mut)) {
+            // A value that nobody wants need not be read, which would be a cache miss.
+            (Some(row), Some(journal)) if !journal.keeps_old_values() => {
+                journal.note_dropped(row, self.items.len() - 1, owner);
+                self.items.swap_remove(row);
+            }
+            (row, _) => drop(row.and_then(|row| self.swap_remove(row, owner))),
+        }
         self.shed_idle_tracker();
     }
 }

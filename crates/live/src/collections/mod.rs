@@ -38,6 +38,10 @@ impl Row {
     }
 }
 
+/// A loop over scattered rows spends most of its time waiting for memory. So it takes each of its steps for this many
+/// rows at once, in loops so short that the processor has many rows' loads under way.
+pub const BATCH: usize = 64;
+
 /// Working memory is kept for this many items, so that an ordinary frame allocates nothing.
 const KEPT_CAPACITY: usize = 4096;
 

@@ -1,8 +1,8 @@
 use mirrorset_ecs::prefetch;
 
-use super::{Row, RowSet};
+use super::{BATCH, Row, RowSet};
 
-/// A value for each row of a table. It grows only as far as the rows that are written.
+/// A value for each row of a table. It grows with the rows that are written.
 pub struct PerRow<T>(Vec<T>);
 
 impl<T> Default for PerRow<T> {
@@ -64,8 +64,10 @@ impl<T: Default> PerRow<T> {
     }
 
     pub fn reset_each(&mut self, rows: &RowSet) {
+        // Those at the end go without being visited.
+        self.0.truncate(rows.last_absent_below(self.0.len()).map_or(0, |last| last.index() + 1));
         if !self.0.is_empty() {
-            rows.iter().for_each(|row| self.reset(row));
+            rows.iter().map_while(|row| self.get_mut(row).map(std::mem::take)).for_each(drop);
         }
     }
 
@@ -75,9 +77,11 @@ impl<T: Default> PerRow<T> {
         self.0.shrink_to_fit();
     }
 
+    /// Fills some of the spare capacity too, so that rows which come in order seldom get here.
     #[inline(never)]
     fn grow_past(&mut self, index: usize) {
-        self.0.resize_with(index + 1, T::default);
+        self.reserve_for(index + 1);
+        self.0.resize_with(self.0.capacity().min(index + BATCH), T::default);
     }
 
     #[cold]

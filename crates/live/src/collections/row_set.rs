@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::Row;
+use super::{BATCH, Row};
 
 const BITS: usize = u64::BITS as usize;
 
@@ -72,6 +72,28 @@ impl RowSet {
         Filler { set: self, word: 0, bits: 0 }
     }
 
+    /// Adds rows that come in any order, and fastest if they follow each other.
+    pub fn insert_slice(&mut self, rows: &[Row]) {
+        let &[first, .., last] = rows else { return rows.iter().for_each(|&row| self.insert(row)) };
+        // With no early exit the comparison vectorises.
+        let strays =
+            || rows.iter().zip(0..rows.len() as u32).fold(0, |any, (row, step)| any | row.0 ^ (first.0 + step));
+        if last.index() == first.index() + rows.len() - 1 && strays() == 0 {
+            self.insert_range(first.index()..last.index() + 1);
+            return;
+        }
+        self.make_room(rows.iter().fold(0, |highest, row| highest.max(row.0)) as usize / BITS);
+        let (words, summary, mut repeats) = (&mut self.words[..], &mut self.summary[..], 0);
+        for row in rows {
+            let (word, bit) = locate(row.index());
+            repeats += usize::from(words[word] & bit != 0);
+            words[word] |= bit;
+            let (group, bit) = locate(word);
+            summary[group] |= bit;
+        }
+        self.len += rows.len() - repeats;
+    }
+
     pub fn insert_range(&mut self, rows: Range<usize>) {
         for word in rows.start / BITS..rows.end.div_ceil(BITS) {
             let bits = below(word, rows.end) & !below(word, rows.start);
@@ -81,7 +103,14 @@ impl RowSet {
         }
     }
 
+    #[inline]
     pub fn insert_all(&mut self, other: &Self) {
+        if !other.is_empty() {
+            self.insert_words(other);
+        }
+    }
+
+    fn insert_words(&mut self, other: &Self) {
         for (word, bits) in other.occupied_words() {
             self.len += count(bits & !self.add(word, bits));
         }
@@ -144,9 +173,16 @@ impl RowSet {
     #[cold]
     #[inline(never)]
     fn add_beyond(&mut self, word: usize, bits: u64) -> u64 {
-        self.words.resize((word + 1).next_multiple_of(16), 0);
-        self.summary.resize(self.words.len().div_ceil(BITS), 0);
+        self.make_room(word);
         self.add(word, bits)
+    }
+
+    #[inline]
+    fn make_room(&mut self, word: usize) {
+        if word >= self.words.len() {
+            self.words.resize((word + 1).next_multiple_of(16), 0);
+            self.summary.resize(self.words.len().div_ceil(BITS), 0);
+        }
     }
 
     /// Clears some bits of a word, and returns those that were set.
@@ -192,6 +228,32 @@ pub struct Rows<'a> {
     /// The first row of the current word, and what is left of that word.
     first: u32,
     bits: u64,
+}
+
+impl Rows<'_> {
+    /// Whether none is left.
+    #[inline]
+    pub fn is_done(&mut self) -> bool {
+        if self.bits == 0
+            && let Some((word, bits)) = self.words.next()
+        {
+            (self.first, self.bits) = ((word * BITS) as u32, bits);
+        }
+        self.bits == 0
+    }
+
+    /// Takes as many as fit, and says how many.
+    #[inline]
+    pub fn next_batch(&mut self, batch: &mut [Row; BATCH]) -> usize {
+        if self.bits == u64::MAX {
+            (*batch, self.bits) = (std::array::from_fn::<_, BITS, _>(|bit| Row(self.first + bit as u32)), 0);
+            return BATCH;
+        }
+        let mut rest = self.clone();
+        let count = batch.iter_mut().zip(&mut rest).map(|(slot, row)| *slot = row).count();
+        *self = rest;
+        count
+    }
 }
 
 impl Iterator for Rows<'_> {

@@ -4,7 +4,7 @@ use mirrorset_ecs::{Entity, Touched};
 
 use super::links::LinkIndex;
 use super::{Notice, Reach, Target};
-use crate::collections::{Row, RowSet};
+use crate::collections::{BATCH, Row, RowSet};
 
 /// The entities whose value in one source, or whose derived value, has changed.
 #[derive(Clone, Copy)]
@@ -14,13 +14,42 @@ pub enum Changes<'a> {
 }
 
 impl Changes<'_> {
-    #[inline(always)]
     pub fn for_each(self, notice: Notice, mut visit: impl FnMut(Entity)) {
+        self.for_each_slice(notice, &mut |entities| entities.iter().for_each(|&entity| visit(entity)));
+    }
+
+    /// Makes due the row that each entity has, if any.
+    #[inline]
+    pub fn mark(self, notice: Notice, due: &mut RowSet, row_of: impl Fn(Entity) -> Option<Row>) {
+        self.for_each_slice(notice, &mut |entities| {
+            entities.chunks(BATCH).for_each(|batch| mark_batch(batch, due, &row_of))
+        });
+    }
+
+    #[inline]
+    fn for_each_slice(self, notice: Notice, visit: &mut dyn FnMut(&[Entity])) {
         match self {
-            Self::World(touched) => touched.for_each(notice == Notice::Writes, visit),
-            Self::Derived(entities) => entities.iter().for_each(|&entity| visit(entity)),
+            Self::World(touched) => {
+                visit(touched.removed());
+                touched.for_each_slice(notice == Notice::Writes, visit);
+            }
+            Self::Derived(entities) => visit(entities),
         }
     }
+}
+
+/// All the lookups come first, so that none waits for the marking of the one before.
+#[inline(never)]
+fn mark_batch(entities: &[Entity], due: &mut RowSet, row_of: &impl Fn(Entity) -> Option<Row>) {
+    let (mut rows, mut found) = ([Row::ONLY; BATCH], 0);
+    for &entity in entities {
+        match row_of(entity) {
+            Some(row) => rows[found % BATCH] = row,
+            None => continue,
+        }
+        found += 1;
+    }
+    due.insert_slice(&rows[..found]);
 }
 
 /// What a dependent's rows stand for.
@@ -72,7 +101,9 @@ impl Dependent {
         match (reach, self.domain) {
             (Reach::Everyone, _) => self.all_due = true,
             (Reach::Linked, _) => changes.for_each(notice, |entity| self.mark_followers(Target::Entity(entity))),
-            (Reach::Own, Domain::Entities) if !self.is_new => mark_entities(&mut self.due, changes, notice),
+            (Reach::Own, Domain::Entities) if !self.is_new => {
+                changes.mark(notice, &mut self.due, |it| Some(Row::of(it)))
+            }
             (Reach::Own, Domain::Instances(table)) => return Some(table),
             (Reach::Own, _) => {}
         }
@@ -84,16 +115,6 @@ impl Dependent {
             links.for_each_follower(target, &mut |row| self.due.insert(row));
         }
     }
-}
-
-#[inline(never)]
-fn mark_entities(due: &mut RowSet, changes: Changes<'_>, notice: Notice) {
-    let mut due = due.filler();
-    changes.for_each(
-        notice,
-        #[inline(always)]
-        |entity| due.insert(Row::of(entity)),
-    );
 }
 
 /// As [`Dependent::note_reached`], for a caller that has borrowed the due rows.

@@ -2,8 +2,8 @@
 
 use super::policy::is_alike;
 use super::{Inbound, Reading, Writer};
-use crate::host::{Get, Property, PushId};
-use crate::tree::Position;
+use crate::collections::Row;
+use crate::host::{Get, Property, Provenance, PushId};
 
 /// What the host holds, as far as the view knows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl<V: Clone + 'static> Baselines<V> {
     #[inline(always)]
     pub(super) fn push<H: Get<P>, P: Property<Value = V>>(
         &mut self,
-        writer: &mut Writer<'_, H>,
+        writer: &mut Writer<'_, '_, H>,
         key: &P,
         value: Option<V>,
     ) {
@@ -71,34 +71,34 @@ impl<V: Clone + 'static> Baselines<V> {
         }
     }
 
-    /// Takes in a report, and returns its value if it is a fresh change by the host to this property.
+    /// Takes in a reported value, and says whether it is a fresh change by the host.
     #[inline(always)]
-    pub(super) fn fresh_change<'a, P: Property<Value = V>>(
+    pub(super) fn hear<P: Property<Value = V>>(
         &mut self,
         key: &P,
-        reading: &Reading<'a>,
-        at: Position,
+        value: &V,
+        reading: &Reading<'_>,
+        row: Row,
         inbound: &mut Inbound<'_>,
-    ) -> Option<&'a V> {
-        reading.key.downcast::<P>().filter(|&reported| reported == key)?;
-        let value = reading.value.downcast::<V>()?;
-        let is_stale = reading.as_of.is_some_and(|push| push < self.written_in);
+    ) -> bool {
+        let Provenance { is_echo, as_of } = reading.run.provenance();
+        let is_stale = as_of.is_some_and(|push| push < self.written_in);
         if is_stale || self.seen.as_ref().is_some_and(|seen| is_alike(key, seen, value)) {
-            return None;
+            return false;
         }
         self.seen = Some(value.clone());
-        if reading.is_echo {
-            return None;
+        if is_echo {
+            return false;
         }
         // Whatever comes of it, the world's net change by the next push need not show it.
-        inbound.due.insert(at.instance.row);
+        inbound.make_due(row);
         self.host = match self.host {
             _ if reading.is_outdated => HostValue::Outdated,
             HostValue::Written | HostValue::Edited => HostValue::Edited,
             HostValue::Overruled | HostValue::Unknown => HostValue::Overruled,
             HostValue::Outdated => HostValue::Outdated,
         };
-        (self.host != HostValue::Outdated).then_some(value)
+        self.host != HostValue::Outdated
     }
 
     pub(super) fn overrule(&mut self) {

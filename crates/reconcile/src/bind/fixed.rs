@@ -12,7 +12,7 @@ struct Once<F> {
     done: RowSet,
 }
 
-impl<H: Host, F: Fn(&mut Writer<'_, H>) -> bool> Binding<H> for Once<F> {
+impl<H: Host, F: Fn(&mut Writer<'_, '_, H>) -> bool> Binding<H> for Once<F> {
     /// It needs nothing of the entity, so a failed call is tried again even during an exit.
     fn update(&mut self, mut pass: Pass<'_, H>) {
         let before = self.done.len();
@@ -21,7 +21,7 @@ impl<H: Host, F: Fn(&mut Writer<'_, H>) -> bool> Binding<H> for Once<F> {
                 self.done.insert(writer.row);
             }
         });
-        pass.sender.log.activity.evaluations += self.done.len() - before;
+        pass.output.sender.log.activity.evaluations += self.done.len() - before;
     }
 
     fn forget(&mut self, rows: &RowSet) {
@@ -29,7 +29,7 @@ impl<H: Host, F: Fn(&mut Writer<'_, H>) -> bool> Binding<H> for Once<F> {
     }
 }
 
-fn once<H: Host>(key: &dyn AnyData, call: impl Fn(&mut Writer<'_, H>) -> bool + 'static) -> BindingRecipe<H> {
+fn once<H: Host>(key: &dyn AnyData, call: impl Fn(&mut Writer<'_, '_, H>) -> bool + 'static) -> BindingRecipe<H> {
     BindingRecipe::new(Some(key), Dependencies::default(), call, |call| Once { call, done: RowSet::default() })
 }
 
@@ -38,7 +38,7 @@ pub(crate) fn constant<H: Set<P>, P: Property>(key: P, value: P::Value) -> Bindi
 }
 
 pub(crate) fn listener<H: Listen<E>, E: Event>(key: E) -> BindingRecipe<H> {
-    let recipe = once(&key.clone(), move |writer: &mut Writer<'_, H>| {
+    let recipe = once(&key.clone(), move |writer: &mut Writer<'_, '_, H>| {
         writer.send("listen", &key, |host, node| host.listen(node, &key))
     });
     BindingRecipe { is_property: false, ..recipe }

@@ -3,6 +3,7 @@
 mod baselines;
 mod fixed;
 mod one_way;
+mod output;
 mod pass;
 mod policy;
 mod property_set;
@@ -20,11 +21,13 @@ mod writable;
 use std::any::Any;
 use std::fmt::Debug;
 use std::rc::Rc;
+use std::slice;
 
 pub(crate) use fixed::{constant, listener};
 use mirrorset_ecs::{Entity, World};
 pub(crate) use one_way::one_way;
-use pass::{Pass, Writer};
+use output::Writer;
+use pass::Pass;
 pub use policy::{Conflict, IntoVerdict, Verdict};
 pub(crate) use property_set::property_set;
 pub use reference::NodeRef;
@@ -35,12 +38,11 @@ pub use transform::TransformPart;
 pub(crate) use two_way::{Accessors, two_way};
 #[cfg(feature = "transform")]
 pub(crate) use world_space::world_space;
-use writable::StateEdit;
 pub(crate) use writable::{InItem, InLocalState, InResource, Linked, OnEntity, Writable};
 
 use crate::collections::{Row, RowSet};
-use crate::graph::Dependencies;
-use crate::host::{AnyData, Host, PushId};
+use crate::graph::{Dependencies, DependentId, Graph};
+use crate::host::{AnyData, Host, Run};
 use crate::outcome::Log;
 use crate::tree::{Position, Tree};
 
@@ -60,8 +62,8 @@ pub(crate) trait Binding<H: Host> {
         false
     }
 
-    /// Hears of a property of its node, which need not be its own.
-    fn receive(&mut self, _reading: &Reading<'_>, _at: Position, _inbound: &mut Inbound<'_>) {}
+    /// Takes reports of a property of its nodes, until there are none left. It returns early if the property is another's.
+    fn receive(&mut self, _reading: &Reading<'_>, _reports: &mut Reports<'_>, _inbound: &mut Inbound<'_>) {}
 
     /// A place for its reports to wait, if they cannot be written one by one. A view keeps the first.
     fn deferral(&self) -> Option<Box<dyn Deferral>> {
@@ -84,7 +86,7 @@ pub(crate) trait Binding<H: Host> {
 pub(crate) trait Deferral: Any {
     fn begin_pull(&mut self);
 
-    /// Comes before the bindings hear any report about an entity, deferred or not.
+    /// Comes before a binding that does not defer writes a report about an entity.
     fn before_report(&mut self, world: &World, entity: Entity);
 
     fn after_report(&mut self, world: &World, entity: Entity);
@@ -93,31 +95,41 @@ pub(crate) trait Deferral: Any {
     fn settle(&mut self, world: &mut World);
 }
 
-/// A value that a host reported.
+/// Values that a host has reported.
 #[derive(Clone, Copy)]
 pub(crate) struct Reading<'a> {
-    pub(crate) key: &'a dyn AnyData,
-    pub(crate) value: &'a dyn AnyData,
-    /// It is what the host stored for our write, and no change of its own.
-    pub(crate) is_echo: bool,
-    /// The host made it before it was shown a restore, which overrules it.
+    pub(crate) run: &'a Run,
+    /// The host made them before it was shown a restore, which overrules them.
     pub(crate) is_outdated: bool,
-    pub(crate) as_of: Option<PushId>,
 }
+
+/// One value of a run, by its index there, and whose it is.
+#[derive(Clone, Copy)]
+pub(crate) struct Report {
+    pub(crate) at: Position,
+    pub(crate) index: usize,
+}
+
+/// The reports that a binding has yet to take.
+pub(crate) type Reports<'a> = slice::Iter<'a, Report>;
 
 /// What a binding may use during a pull.
 pub(crate) struct Inbound<'a> {
     world: &'a mut World,
-    tree: &'a Tree,
+    tree: &'a mut Tree,
+    graph: &'a mut Graph,
     log: &'a mut Log,
-    /// The rows that the binding visits at the next push.
-    due: &'a mut RowSet,
-    #[cfg_attr(not(feature = "transform"), expect(dead_code, reason = "only bindings in world space defer"))]
+    watcher: DependentId,
     deferral: Option<&'a mut dyn Deferral>,
-    state: &'a mut StateEdit,
 }
 
 impl Inbound<'_> {
+    /// Has the binding visit a row at the next push.
+    #[inline]
+    fn make_due(&mut self, row: Row) {
+        self.graph[self.watcher].due.insert(row);
+    }
+
     #[inline]
     fn note_write_back(&mut self, at: Position, key: &dyn Debug) {
         self.log.activity.write_backs += 1;

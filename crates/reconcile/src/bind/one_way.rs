@@ -1,68 +1,99 @@
 //! A property that follows the world.
 
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
-use super::pass::BATCH;
-use super::{Binding, BindingRecipe, Pass, Writer};
+use super::output::{Output, Write};
+use super::{Binding, BindingRecipe, Pass};
 use crate::collections::{PerRow, Row, RowSet};
 use crate::graph::{Dependencies, Input, Scope, dependencies_of};
-use crate::host::{NodeId, Property, Set};
+use crate::host::{Property, Set};
 
 struct OneWay<I, P: Property, F> {
     shared: Rc<(P, F)>,
-    /// The values that were sent, unless the host lends them back.
-    copies: PerRow<Option<P::Value>>,
-    /// The rows that were sent a value which the host lends back.
-    lent: RowSet,
-    /// Writes to scattered nodes, which wait until there is a batch. With little between the calls, the host's cache
-    /// misses overlap, even if it gives no hints.
-    batch: Vec<(Row, NodeId, Option<P::Value>)>,
+    sent: Sent<P::Value>,
+    /// Those of the batch in hand that wait for its end.
+    writes: Vec<Write<P::Value>>,
     input: PhantomData<I>,
 }
 
-/// One pass's way to the host, with the record of what that holds.
-struct Output<'a, P: Property> {
-    key: &'a P,
-    lent: &'a mut RowSet,
-    batch: &'a mut Vec<(Row, NodeId, Option<P::Value>)>,
+/// What the host holds for each row.
+struct Sent<V> {
+    /// The values, unless the host lends them back.
+    copies: PerRow<Option<V>>,
+    /// The rows that were sent a value which the host lends back.
+    lent: RowSet,
+    /// How many rows the table has.
     rows: usize,
 }
 
-impl<P: Property> Output<'_, P> {
+impl<V> Sent<V> {
     #[inline(always)]
-    fn set<H: Set<P>>(&mut self, writer: &mut Writer<'_, H>, copies: &mut PerRow<Option<P::Value>>, value: P::Value) {
-        if !writer.write(self.key, Some(&value)) {
-            return;
-        }
-        let row = writer.row;
-        if writer.host().held(writer.node, self.key).is_none() {
-            copies.set(row, Some(value), self.rows);
-        } else if !self.lent.contains(row) || copies.get(row).is_some_and(Option::is_some) {
+    fn note_set(&mut self, row: Row, value: V, is_lent: bool) {
+        if !is_lent {
+            self.copies.set(row, Some(value), self.rows);
+        } else if !self.lent.contains(row) || self.copies.get(row).is_some_and(Option::is_some) {
             self.lent.insert(row);
-            copies.reset(row);
+            self.copies.reset(row);
         }
     }
 
-    #[inline(never)]
-    fn clear<H: Set<P>>(&mut self, writer: &mut Writer<'_, H>, copies: &mut PerRow<Option<P::Value>>) {
-        if writer.write(self.key, None) {
-            self.lent.remove(writer.row);
-            copies.reset(writer.row);
-        }
+    fn note_cleared(&mut self, row: Row) {
+        self.lent.remove(row);
+        self.copies.reset(row);
     }
 
+    /// Makes the writes, and notes those that work.
     #[inline(never)]
-    fn send_batch<H: Set<P>>(&mut self, writer: &mut Writer<'_, H>, copies: &mut PerRow<Option<P::Value>>) {
-        let mut batch = std::mem::take(self.batch);
-        for (row, node, value) in batch.drain(..) {
+    fn write_all<H: Set<P>, P: Property<Value = V>>(
+        &mut self,
+        output: &mut Output<'_, H>,
+        key: &P,
+        writes: &mut Vec<Write<V>>,
+    ) {
+        output.write_all(key, writes);
+        for Write { row, node, value } in writes.drain(..) {
             match value {
-                Some(value) => self.set(&mut writer.moved_to(row, node), copies, value),
-                None => self.clear(&mut writer.moved_to(row, node), copies),
+                Some(value) => self.note_set(row, value, output.host().held(node, key).is_some()),
+                None => self.note_cleared(row),
             }
         }
-        *self.batch = batch;
     }
+}
+
+/// Runs the user's closure for a batch. A result that the host does not hold is written at once if the rows are
+/// neighbours, so that all their arrays stream in together. Otherwise it joins `writes`.
+#[inline(never)]
+fn evaluate<H: Set<P>, I: Input, P: Property>(
+    pass: &mut Pass<'_, H>,
+    (key, value_of): &(P, impl for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Option<P::Value>),
+    sent: &mut Sent<P::Value>,
+    writes: &mut Vec<Write<P::Value>>,
+) {
+    let mut is_direct = !pass.batches.is_scattered && pass.output.sender.is_ready;
+    pass.visit_batch::<I>(
+        #[inline(always)]
+        |writer, scope, input| {
+            let (row, node) = (writer.row, writer.node);
+            let copy = sent.copies.get(row).and_then(Option::as_ref);
+            match input.and_then(|input| value_of(input, scope)) {
+                Some(value) if writer.host().held(node, key).or(copy).is_some_and(|held| key.same(held, &value)) => {}
+                Some(value) if is_direct => {
+                    if writer.send("set", key, |host, node| host.set(node, key, &value)) {
+                        sent.note_set(row, value, writer.host().held(node, key).is_some());
+                    }
+                }
+                Some(value) => writes.push(Write { row, node, value: Some(value) }),
+                None if copy.is_none() && !sent.lent.contains(row) => {}
+                None => {
+                    // The writes after it must wait too, to keep their order.
+                    is_direct = false;
+                    writes.push(Write { row, node, value: None });
+                }
+            }
+        },
+    );
 }
 
 impl<H, I, P, F> Binding<H> for OneWay<I, P, F>
@@ -73,49 +104,32 @@ where
     F: for<'w> Fn(I::Value<'w>, &mut Scope<'w>) -> Option<P::Value>,
 {
     fn update(&mut self, mut pass: Pass<'_, H>) {
-        let ((key, value_of), is_scattered) = (&*self.shared, pass.is_scattered());
-        // What a panic has left here is still due.
-        self.batch.clear();
-        let mut output = Output { key, lent: &mut self.lent, batch: &mut self.batch, rows: pass.rows() };
+        let Self { shared, sent, writes, .. } = self;
+        let key = &shared.0;
         pass.for_each_exiting_referrer::<P>(|writer| {
-            let held = writer.host().held(writer.node, key).or_else(|| self.copies.get(writer.row)?.as_ref());
-            if held.is_some_and(|held| writer.dangles(held)) {
-                output.clear(writer, &mut self.copies);
+            let held = writer.host().held(writer.node, key).or_else(|| sent.copies.get(writer.row)?.as_ref());
+            if held.is_some_and(|held| writer.dangles(held)) && writer.write(key, None) {
+                sent.note_cleared(writer.row);
             }
         });
-        pass.for_each::<I, _>(
-            &mut self.copies,
-            #[inline(always)]
-            |writer, scope, copies, input| {
-                let (row, node) = (writer.row, writer.node);
-                let copy = copies.get(row).and_then(Option::as_ref);
-                match input.and_then(|input| value_of(input, scope)) {
-                    Some(value)
-                        if writer.host().held(node, key).or(copy).is_some_and(|held| key.same(held, &value)) => {}
-                    Some(value) if !is_scattered => output.set(writer, copies, value),
-                    None if copy.is_none() && !output.lent.contains(row) => {}
-                    None if !is_scattered => output.clear(writer, copies),
-                    value => {
-                        output.batch.push((row, node, value));
-                        if output.batch.len() == BATCH {
-                            output.send_batch(writer, copies);
-                        }
-                    }
-                }
-            },
-        );
-        if let Some(&(row, node, _)) = output.batch.first() {
-            output.send_batch(&mut pass.writer(row, node), &mut self.copies);
+        sent.rows = pass.rows();
+        while pass.next_batch::<I, _>(&sent.copies) {
+            // A closure that panics for one row on every push must not hold back the rows before it.
+            let outcome = catch_unwind(AssertUnwindSafe(|| evaluate::<H, I, P>(&mut pass, shared, sent, writes)));
+            if !writes.is_empty() {
+                sent.write_all(&mut pass.output, key, writes);
+            }
+            outcome.unwrap_or_else(|panic| resume_unwind(panic));
         }
     }
 
     fn forget(&mut self, rows: &RowSet) {
-        self.lent.remove_all(rows);
-        self.copies.reset_each(rows);
+        self.sent.lent.remove_all(rows);
+        self.sent.copies.reset_each(rows);
     }
 
     fn trim(&mut self, rows: usize) {
-        self.copies.trim(rows);
+        self.sent.copies.trim(rows);
     }
 }
 
@@ -134,9 +148,8 @@ pub(super) fn scoped<H: Set<P>, I: Input, P: Property>(
 ) -> BindingRecipe<H> {
     BindingRecipe::new(Some(&key.clone()), dependencies, (key, value_of), |shared| OneWay::<I, P, _> {
         shared,
-        copies: PerRow::default(),
-        lent: RowSet::default(),
-        batch: Vec::new(),
+        sent: Sent { copies: PerRow::default(), lent: RowSet::default(), rows: 0 },
+        writes: Vec::new(),
         input: PhantomData,
     })
 }

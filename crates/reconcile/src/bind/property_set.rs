@@ -44,7 +44,7 @@ where
 
 /// Keys can only be compared for equality, so this is quadratic in the size of one node's set.
 fn write_difference<H: Set<P>, P: Property>(
-    writer: &mut Writer<'_, H>,
+    writer: &mut Writer<'_, '_, H>,
     sent: &mut Entries<P>,
     wanted: &[(P, P::Value)],
 ) {

@@ -6,14 +6,16 @@ use std::rc::Rc;
 
 use mirrorset_ecs::World;
 
-use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading, StateEdit};
+use super::output::Output;
+use super::pass::Batches;
+use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading, Reports};
 use crate::collections::{Map, Row, RowSet, Scratch};
-use crate::graph::{DependentId, Graph};
+use crate::graph::{Dependent, DependentId, Graph};
 use crate::host::{AnyData, Host};
 use crate::outcome::Log;
 use crate::plan::{Part, PlanId};
 use crate::sender::Sender;
-use crate::tree::{Life, Position, Tree};
+use crate::tree::{InstanceId, Life, Position, Tree};
 
 /// Which of a view's bindings this is, and where.
 #[derive(Clone, Copy)]
@@ -27,6 +29,13 @@ pub(super) struct Address {
     /// Its totals so far.
     evaluations: u64,
     operations: u64,
+}
+
+impl Address {
+    #[inline]
+    pub(super) fn position(&self, row: Row) -> Position {
+        InstanceId { plan: self.plan, row }.at(self.part)
+    }
 }
 
 pub(crate) struct Bindings<H: Host> {
@@ -154,7 +163,9 @@ impl<H: Host> Bindings<H> {
             watcher.due.insert_all(if watcher.all_due { &table.with_nodes } else { &table.fresh });
             self.refused.clear();
             let before = sender.log.activity;
-            binding.update(Pass { world, tree, reached, watcher, sender, address, refused: &mut self.refused });
+            let (Dependent { due, links, .. }, refused) = (&mut *watcher, &mut self.refused);
+            let output = Output { tree, sender, address, refused };
+            binding.update(Pass { world, batches: Batches::new(due), links, reached, output });
             address.evaluations += (sender.log.activity.evaluations - before.evaluations) as u64;
             address.operations += (sender.log.activity.operations - before.operations) as u64;
             watcher.finish();
@@ -166,25 +177,19 @@ impl<H: Host> Bindings<H> {
         }
     }
 
-    /// Tells a node's bindings what the host has reported of it.
-    #[inline(always)]
-    pub(crate) fn receive(&mut self, reading: &Reading<'_>, at: Position, (world, tree, graph, log): Pulled<'_>) {
-        let (range, entity) = (self.range(at), tree[at.instance].entity);
-        if let (Some(deferral), Some(entity)) = (&mut self.deferral, entity) {
-            deferral.before_report(world, entity);
-        }
-        for (address, binding) in &mut self.all[range] {
-            let (due, deferral) = (&mut graph[address.watcher].due, self.deferral.as_deref_mut());
-            let mut edit: StateEdit = None;
-            binding.receive(reading, at, &mut Inbound { world, tree, log, due, deferral, state: &mut edit });
-            if let Some((state, value)) = edit {
-                *tree.state_mut(state) = value;
-                graph.observe_state(state);
-            }
-        }
-        if let (Some(deferral), Some(entity)) = (&mut self.deferral, entity) {
-            deferral.after_report(world, entity);
-        }
+    /// Tells one binding of a [range](Self::range) what the host has reported of its nodes. Unless that panics, it uses up
+    /// the reports.
+    #[inline]
+    pub(crate) fn receive(
+        &mut self,
+        binding: usize,
+        reading: &Reading<'_>,
+        reports: &mut Reports<'_>,
+        (world, tree, graph, log): Pulled<'_>,
+    ) {
+        let ((Address { watcher, .. }, binding), deferral) = (&mut self.all[binding], self.deferral.as_deref_mut());
+        binding.receive(reading, reports, &mut Inbound { world, tree, graph, log, watcher: *watcher, deferral });
+        *reports = Reports::default();
     }
 
     /// Writes the reports that were held back.
@@ -192,14 +197,7 @@ impl<H: Host> Bindings<H> {
         let Some(deferral) = &mut self.deferral else { return };
         deferral.settle(world);
         for (address, binding) in &mut self.all {
-            binding.finish_pull(&mut Inbound {
-                world,
-                tree,
-                log,
-                due: &mut graph[address.watcher].due,
-                deferral: None,
-                state: &mut None,
-            });
+            binding.finish_pull(&mut Inbound { world, tree, graph, log, watcher: address.watcher, deferral: None });
         }
     }
 
@@ -228,8 +226,9 @@ impl<H: Host> Bindings<H> {
         found
     }
 
+    /// A node's bindings, as positions among all.
     #[inline]
-    fn range(&self, at: Position) -> Range<usize> {
+    pub(crate) fn range(&self, at: Position) -> Range<usize> {
         self.ranges[at.instance.plan.index()].get(at.part.index()).cloned().unwrap_or_default()
     }
 }

@@ -8,11 +8,10 @@ use mirrorset_ecs::Entity;
 use super::baselines::{Baselines, HostValue};
 use super::policy::{Resolution, is_alike};
 use super::writable::Sides;
-use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Verdict, Writable};
+use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Report, Reports, Verdict, Writable};
 use crate::collections::{PerRow, Row, RowSet};
-use crate::graph::dependencies_of;
+use crate::graph::{Read, dependencies_of};
 use crate::host::{AnyData, Get, Property};
-use crate::tree::Position;
 
 /// How a two-way binding reaches its value in the world.
 pub(crate) struct Accessors<I, P: Property, G, S> {
@@ -21,6 +20,56 @@ pub(crate) struct Accessors<I, P: Property, G, S> {
     pub(crate) get: G,
     pub(crate) set: S,
     pub(crate) conflict: Conflict<P::Value>,
+}
+
+impl<I, P, G, S> Accessors<I, P, G, S>
+where
+    I: Writable,
+    P: Property,
+    G: Fn(&I::Data, &I::Item) -> Option<P::Value>,
+    S: Fn(&mut I::Data, &I::Item, P::Value) -> Verdict,
+{
+    /// Settles a fresh change by the host against the world's data, and says whether the world has taken it.
+    #[inline(always)]
+    fn write_back(
+        &self,
+        found: Option<(I::Guard<'_>, &I::Item)>,
+        baselines: &mut Baselines<P::Value>,
+        hosts: &P::Value,
+    ) -> bool {
+        let Self { key, get, set, conflict, .. } = self;
+        let Some((worlds, (mut data, item))) = found.and_then(|found| Some((get(&found.0, found.1)?, found))) else {
+            // With no value before or now, the edit is a draft. Otherwise the value's going is the world's change.
+            if baselines.agreed.is_some() {
+                baselines.host = HostValue::Overruled;
+            }
+            return false;
+        };
+        let (value, is_merged) = match conflict.resolve(key, baselines.agreed.as_ref(), &worlds, hosts) {
+            Resolution::Hosts => (hosts.clone(), false),
+            Resolution::Merged(merged) => (merged, true),
+            Resolution::Agreed => {
+                (baselines.agreed, baselines.host) = (Some(worlds), HostValue::Edited);
+                return false;
+            }
+            Resolution::Worlds => {
+                baselines.host = HostValue::Overruled;
+                return false;
+            }
+        };
+
+        let verdict = set(&mut data, item, value);
+        let (worlds, is_taken) = (get(&data, item), matches!(verdict, Verdict::Accept | Verdict::Rewrite));
+        drop(data);
+        let is_corrected = is_merged || matches!(verdict, Verdict::Rewrite | Verdict::Refuse);
+        let differs = || !worlds.as_ref().is_some_and(|worlds| is_alike(key, worlds, hosts));
+        baselines.host = if is_corrected && differs() { HostValue::Overruled } else { HostValue::Edited };
+        if is_taken {
+            // A later report in this pull is merged against what the host had, not against the merge.
+            baselines.agreed = if is_merged { Some(hosts.clone()) } else { worlds };
+        }
+        is_taken
+    }
 }
 
 struct TwoWay<I, P: Property, G, S> {
@@ -72,36 +121,37 @@ where
         key.equals(&self.accessors.key)
     }
 
-    fn receive(&mut self, reading: &Reading<'_>, at: Position, inbound: &mut Inbound<'_>) {
-        let Accessors { key, get, set, conflict, .. } = &*self.accessors;
-        let baselines = self.baselines.at(at.instance.row);
-        let Some(hosts) = baselines.fresh_change(key, reading, at, inbound) else { return };
-        let entity = if I::IS_LINKED { *self.targets.at(at.instance.row) } else { inbound.tree[at.instance].entity };
-        let found = I::open(Sides { world: inbound.world, tree: inbound.tree, state: inbound.state }, at, entity);
-        let Some((worlds, (mut data, item))) = found.and_then(|found| Some((get(&found.0, found.1)?, found))) else {
-            // With no value before or now, the edit is a draft. Otherwise the value's going is the world's change.
-            if baselines.agreed.is_some() {
-                baselines.host = HostValue::Overruled;
+    fn receive(&mut self, reading: &Reading<'_>, reports: &mut Reports<'_>, inbound: &mut Inbound<'_>) {
+        let (accessors, all) = (&*self.accessors, reports.as_slice());
+        let values = reading.run.values_of(&accessors.key);
+        if !values.is_empty() && inbound.tree[all[0].at.instance.plan].is_scattered(all, |it| it.at.instance.row) {
+            let columns = I::Input::columns(inbound.world);
+            all.iter().for_each(|report| self.baselines.prefetch(report.at.instance.row));
+            let entities = all.iter().filter_map(|report| inbound.tree[report.at.instance].entity);
+            entities.for_each(|entity| I::Input::prefetch(&columns, entity));
+        }
+        for &Report { at, index } in reports {
+            let (Some(hosts), row) = (values.get(index), at.instance.row) else { return };
+            let baselines = self.baselines.at(row);
+            if !baselines.hear(&accessors.key, hosts, reading, row, inbound) {
+                continue;
             }
-            return;
-        };
-        let (value, is_merged) = match conflict.resolve(key, baselines.agreed.as_ref(), &worlds, hosts) {
-            Resolution::Hosts => (hosts.clone(), false),
-            Resolution::Merged(merged) => (merged, true),
-            Resolution::Agreed => return (baselines.agreed, baselines.host) = (Some(worlds), HostValue::Edited),
-            Resolution::Worlds => return baselines.host = HostValue::Overruled,
-        };
-
-        let verdict = set(&mut data, item, value);
-        let (worlds, is_taken) = (get(&data, item), matches!(verdict, Verdict::Accept | Verdict::Rewrite));
-        drop(data);
-        let is_corrected = is_merged || matches!(verdict, Verdict::Rewrite | Verdict::Refuse);
-        let differs = || !worlds.as_ref().is_some_and(|worlds| is_alike(key, worlds, hosts));
-        baselines.host = if is_corrected && differs() { HostValue::Overruled } else { HostValue::Edited };
-        if is_taken {
-            // A later report in this pull is merged against what the host had, not against the merge.
-            baselines.agreed = if is_merged { Some(hosts.clone()) } else { worlds };
-            inbound.note_write_back(at, key);
+            let (own, mut edit) = (inbound.tree[at.instance].entity, None);
+            if let (Some(deferral), Some(own)) = (&mut inbound.deferral, own) {
+                deferral.before_report(inbound.world, own);
+            }
+            let sides = Sides { world: inbound.world, tree: inbound.tree, state: &mut edit };
+            let found = I::open(sides, at, if I::IS_LINKED { *self.targets.at(row) } else { own });
+            if accessors.write_back(found, baselines, hosts) {
+                inbound.note_write_back(at, &accessors.key);
+            }
+            if let Some((state, value)) = edit {
+                *inbound.tree.state_mut(state) = value;
+                inbound.graph.observe_state(state);
+            }
+            if let (Some(deferral), Some(own)) = (&mut inbound.deferral, own) {
+                deferral.after_report(inbound.world, own);
+            }
         }
     }
 

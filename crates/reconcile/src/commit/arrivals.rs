@@ -1,14 +1,14 @@
 //! New instances in the root of a host without order, which is how most scenes are mounted.
 //!
-//! They wait for no parent and no sibling, so each step takes a whole table's in one loop, and notes the outcome
-//! afterwards. At a refusal the rest join the queue, and go on one by one. So do those that have others below them.
+//! They wait for no parent and no sibling, so each step takes a whole table's in one loop. At a refusal the rest
+//! join the queue, and go on one by one. So do those that have others below them.
 
 use super::create::finish_creating;
-use crate::host::{Host, HostError};
+use crate::host::{Host, HostError, HostResult};
 use crate::plan::{Part, PlanId};
-use crate::select::Kinds;
+use crate::select::{Kinds, PartKind};
 use crate::sender::{Sender, refusal};
-use crate::tree::{Flag, InstanceId, Position, Tree};
+use crate::tree::{Flag, InstanceId, Nodes, Placement, Position, Table, Tree};
 
 /// Returns the instance that the host has refused, which is not queued yet.
 #[inline(never)]
@@ -22,23 +22,8 @@ pub(super) fn create<H: Host>(
         tree.enqueue_arrivals(plan);
         return None;
     }
-    let (table, lookup) = (&tree[plan], tree[plan].lookup());
-    let (root_kind, below_root) = kinds.of_plan(plan).split_first()?;
-    let root_kind = root_kind.fixed();
-    let outcome = sender.send_run(|host, done| {
-        for row in table.arrivals.iter() {
-            let root = lookup.computed_root(row);
-            host.create(root, root_kind, None)?;
-            *done += 1;
-            for (index, (kind, part)) in below_root.iter().zip(&table.plan.parts[1..]).enumerate() {
-                let parent = part.parent.map(|(parent, _)| root.offset(parent.0));
-                host.create(root.offset(index as u32 + 1), kind.fixed(), parent)?;
-                *done += 1;
-            }
-        }
-        Ok(())
-    });
-    let refused = outcome.err().map(|stop| stop_at(tree, plan, ("create", stop), Part, sender));
+    let (done, outcome) = sender.send_run(|host, done| create_all(host, &mut tree[plan], kinds.of_plan(plan), done));
+    let refused = outcome.err().map(|error| stop_at(tree, plan, ("create", done, error), Part, sender));
     tree.note_arrivals_created(plan);
     if !tree[plan].plan.sites.is_empty() {
         let arrivals = tree[plan].arrivals.iter().map(|row| InstanceId { plan, row });
@@ -53,25 +38,13 @@ pub(super) fn create<H: Host>(
 /// Appends each instance's parts, and then places its root. Returns the position that the host has refused.
 #[inline(never)]
 pub(super) fn place<H: Host>(tree: &mut Tree, plan: PlanId, sender: &mut Sender<H>) -> Option<Position> {
-    let (table, lookup) = (&tree[plan], tree[plan].lookup());
-    if table.arrivals.is_empty() {
+    if tree[plan].arrivals.is_empty() {
         return None;
     }
-    let (width, below_root) = (table.plan.width(), &table.plan.parts[1..]);
-    let outcome = sender.send_run(|host, done| {
-        for row in table.arrivals.iter() {
-            let root = lookup.computed_root(row);
-            for (index, part) in below_root.iter().enumerate() {
-                host.place(root.offset(index as u32 + 1), part.parent.map(|(parent, _)| root.offset(parent.0)), None)?;
-                *done += 1;
-            }
-            host.place(root, None, None)?;
-            *done += 1;
-        }
-        Ok(())
-    });
-    let refused =
-        outcome.err().map(|stop| stop_at(tree, plan, ("place", stop), |call| Part((call + 1) % width), sender));
+    let (width, (done, outcome)) =
+        (tree[plan].plan.width(), sender.send_run(|host, done| place_all(host, &mut tree[plan], done)));
+    let part_of_call = |call| Part((call + 1) % width);
+    let refused = outcome.err().map(|error| stop_at(tree, plan, ("place", done, error), part_of_call, sender));
     tree.note_arrivals_placed(plan);
     let at = refused?;
     tree[at.instance].set(Flag::Unassembled, false);
@@ -82,12 +55,44 @@ pub(super) fn place<H: Host>(tree: &mut Tree, plan: PlanId, sender: &mut Sender<
     Some(at)
 }
 
+/// In a function of its own, the loop keeps the host's tables in registers.
+#[inline(never)]
+fn create_all<H: Host>(host: &mut H, table: &mut Table, kinds: &[PartKind<H::Kind>], done: &mut usize) -> HostResult {
+    let root_kind = kinds[0].fixed();
+    table.try_each_arrival(|parts, root, record| {
+        host.create(root, root_kind, None)?;
+        *done += 1;
+        for (index, (kind, part)) in kinds.iter().zip(parts).enumerate().skip(1) {
+            host.create(root.offset(index as u32), kind.fixed(), part.parent.map(|(parent, _)| root.offset(parent.0)))?;
+            *done += 1;
+        }
+        record.nodes = Nodes::Computed;
+        record.set(Flag::Unassembled, true);
+        Ok(())
+    })
+}
+
+#[inline(never)]
+fn place_all<H: Host>(host: &mut H, table: &mut Table, done: &mut usize) -> HostResult {
+    table.try_each_arrival(|parts, root, record| {
+        for (index, part) in parts.iter().enumerate().skip(1) {
+            host.place(root.offset(index as u32), part.parent.map(|(parent, _)| root.offset(parent.0)), None)?;
+            *done += 1;
+        }
+        host.place(root, None, None)?;
+        *done += 1;
+        record.placement = Placement::Placed;
+        record.set(Flag::Unassembled, false);
+        Ok(())
+    })
+}
+
 /// Reports the call at which a run has stopped, and leaves as arrivals only the instances before its own.
 #[cold]
 fn stop_at<H>(
     tree: &mut Tree,
     plan: PlanId,
-    (name, (done, error)): (&str, (usize, Option<HostError>)),
+    (name, done, error): (&str, usize, Option<HostError>),
     part_of_call: impl Fn(u32) -> Part,
     sender: &mut Sender<H>,
 ) -> Position {

@@ -1,9 +1,9 @@
 //! Destroys retired nodes, each only once the host has nothing of ours below it.
 
 use crate::collections::{OrderedMap, Scratch};
-use crate::host::{Host, NodeId};
+use crate::host::{Host, HostResult, NodeId};
 use crate::plan::Part;
-use crate::sender::{Call, Sender};
+use crate::sender::{Call, Sender, refusal};
 use crate::tree::{Flag, Retired, Tree};
 
 /// A retired node that has children in the host.
@@ -26,9 +26,14 @@ impl Destroyer {
     pub(super) fn destroy_nodes<H: Host>(&mut self, tree: &mut Tree, sender: &mut Sender<H>) {
         let mut retired = std::mem::take(&mut tree.work.retired);
         self.count_children(tree, &retired);
-        for &nodes in &retired {
-            tree[nodes.top.instance].set(Flag::Retiring, false);
-            self.destroy_instance(tree, nodes, sender);
+        let has_calls = retired.iter().any(|nodes| nodes.count > 0);
+        let is_free_to_go = has_calls && self.parents.is_empty() && sender.causes.is_none();
+        let taken = if is_free_to_go { self.destroy_run(tree, &retired, sender) } else { 0 };
+        for &nodes in &retired[taken..] {
+            (0..nodes.count).rev().for_each(|offset| self.destroy_or_keep(tree, nodes, offset, sender));
+            if nodes.count == 0 {
+                tree.release_ids(&[nodes]);
+            }
         }
         retired.release();
         retired.append(&mut self.refused);
@@ -38,52 +43,55 @@ impl Destroyer {
         self.parents.release();
     }
 
-    /// Counts, for each retired node, its children from other entries and those that have failed to move out.
-    fn count_children(&mut self, tree: &Tree, retired: &[Retired]) {
-        let stuck = tree.pending_positions().filter_map(|at| tree.host_parent(at));
+    /// Counts, for each retired node, its children from other entries and those that have failed to move out. The entries'
+    /// instances stop retiring, unless some are kept later.
+    fn count_children(&mut self, tree: &mut Tree, retired: &[Retired]) {
         let mut last_survivor = NodeId::HOST;
-        for parent in retired.iter().filter_map(|nodes| nodes.host_parent).chain(stuck) {
+        let mut count = |tree: &Tree, parent| {
             if parent == last_survivor || parent == NodeId::HOST || tree.locate(parent).is_some() {
                 last_survivor = parent;
             } else {
                 self.parents.entry(parent).or_default().children += 1;
             }
+        };
+        for nodes in retired {
+            tree[nodes.top.instance].set(Flag::Retiring, false);
+            nodes.host_parent.into_iter().for_each(|parent| count(tree, parent));
         }
+        tree.pending_positions().filter_map(|at| tree.host_parent(at)).for_each(|parent| count(tree, parent));
     }
 
-    /// Walks the plan backwards, so that children go first.
-    #[inline]
-    fn destroy_instance<H: Host>(&mut self, tree: &mut Tree, nodes: Retired, sender: &mut Sender<H>) {
-        let (Retired { top, node: first, count, .. }, mut left) = (nodes, nodes.count);
-        while left > 0 && self.parents.is_empty() {
-            left -= 1;
-            let (at, node) = (top.instance.at(Part(top.part.0 + left)), first.offset(left));
-            if !sender.send(tree, Call::structural("destroy", at), |host| host.destroy(node)) {
-                tree.node_count -= (count - left - 1) as usize;
-                self.keep(tree, nodes, left, true);
-                return self.destroy_carefully(tree, nodes, left, sender);
-            }
+    /// Takes entries in one loop until the host refuses a call, and returns how many.
+    fn destroy_run<H: Host>(&mut self, tree: &mut Tree, retired: &[Retired], sender: &mut Sender<H>) -> usize {
+        let (mut done, outcome) = sender.send_run(|host, done| destroy_all(host, retired, done));
+        tree.node_count -= done;
+        let Err(error) = outcome else {
+            tree.release_ids(retired);
+            return retired.len();
+        };
+        let mut whole = 0;
+        while let Some(rest) = done.checked_sub(retired[whole].count as usize) {
+            (whole, done) = (whole + 1, rest);
         }
-        tree.node_count -= (count - left) as usize;
-        if left > 0 {
-            self.destroy_carefully(tree, nodes, left, sender);
-        } else if count <= 1 {
-            tree.release_id(first);
-        }
+        tree.release_ids(&retired[..whole]);
+        let (nodes, offset) = (retired[whole], retired[whole].count - done as u32 - 1);
+        let at = single(tree, nodes, offset).top;
+        sender.log.faults.extend(error.map(|error| tree.fault(at, refusal("destroy", None, error))));
+        self.keep(tree, nodes, offset, true);
+        (0..offset).rev().for_each(|offset| self.destroy_or_keep(tree, nodes, offset, sender));
+        whole + 1
     }
 
-    /// Destroys the first `left` nodes of an entry, where any of them may have to wait.
+    /// Destroys one of an entry's nodes, unless it has to wait.
     #[inline(never)]
-    fn destroy_carefully<H: Host>(&mut self, tree: &mut Tree, nodes: Retired, left: u32, sender: &mut Sender<H>) {
-        for offset in (0..left).rev() {
-            let single = single(tree, nodes, offset);
-            if self.parents.get(&single.node).is_some_and(|parent| parent.children > 0) {
-                self.keep(tree, nodes, offset, false);
-            } else if !destroy(tree, single, sender) {
-                self.keep(tree, nodes, offset, true);
-            } else if offset == 0 {
-                self.release_ancestors(tree, single, sender);
-            }
+    fn destroy_or_keep<H: Host>(&mut self, tree: &mut Tree, nodes: Retired, offset: u32, sender: &mut Sender<H>) {
+        let single = single(tree, nodes, offset);
+        if self.parents.get(&single.node).is_some_and(|parent| parent.children > 0) {
+            self.keep(tree, nodes, offset, false);
+        } else if !destroy(tree, single, sender) {
+            self.keep(tree, nodes, offset, true);
+        } else if offset == 0 {
+            self.release_ancestors(tree, single, sender);
         }
     }
 
@@ -114,6 +122,18 @@ impl Destroyer {
     }
 }
 
+/// Walks each plan backwards, so that children go first.
+#[inline(never)]
+fn destroy_all<H: Host>(host: &mut H, retired: &[Retired], done: &mut usize) -> HostResult {
+    for nodes in retired {
+        for offset in (0..nodes.count).rev() {
+            host.destroy(nodes.node.offset(offset))?;
+            *done += 1;
+        }
+    }
+    Ok(())
+}
+
 /// One of an entry's nodes, as an entry of its own.
 fn single(tree: &Tree, nodes: Retired, offset: u32) -> Retired {
     if offset == 0 {
@@ -128,7 +148,7 @@ fn destroy<H: Host>(tree: &mut Tree, single: Retired, sender: &mut Sender<H>) ->
     let is_gone = sender.send(tree, Call::structural("destroy", single.top), |host| host.destroy(single.node));
     if is_gone {
         tree.node_count -= 1;
-        tree.release_id(single.node);
+        tree.release_ids(&[single]);
     }
     is_gone
 }

@@ -13,7 +13,7 @@ use mirrorset_ecs::{Source, World};
 pub(crate) use mirrorset_live::Input;
 use mirrorset_live::graph::{self as live, Changes, Observer, Origin};
 pub(crate) use mirrorset_live::graph::{
-    Dependencies, Dependent, DependentId, Domain, Filter, Need, Notice, Reach, Scope, Target, note_reached,
+    Dependencies, Dependent, DependentId, Domain, Filter, Links, Need, Notice, Reach, Scope, Target, note_reached,
     reader_from_now,
 };
 pub(crate) use mirrorset_live::internal::{Read, Reading, dependencies_of, reading};
@@ -21,7 +21,7 @@ pub(crate) use targets::{labelled_target, targets_naming};
 
 use crate::collections::{Map, Row, RowSet, Scratch};
 use crate::plan::{PlanId, RuleId};
-use crate::tree::{EntityIndex, StateId, Tree};
+use crate::tree::{StateId, Tree};
 
 #[derive(Default)]
 pub(crate) struct Graph {
@@ -126,7 +126,10 @@ impl Observer for Marker<'_> {
         match &self.tree[PlanId::from_index(table as usize)] {
             table if table.mounted.is_empty() || !table.plan.has_entity => {}
             table if table.plan.repeats => changes.for_each(notice, |it| due.extend(table.index.all(Row::of(it)))),
-            table => mark_only_instances(due, &table.index, changes, notice),
+            table => {
+                let first = table.index.firsts();
+                changes.mark(notice, due, move |entity| first(Row::of(entity)));
+            }
         }
     }
 
@@ -137,20 +140,6 @@ impl Observer for Marker<'_> {
             causes.note_changes((self.world, self.tree), (topic, dependent), changes, how);
         }
     }
-}
-
-#[inline(never)]
-fn mark_only_instances(due: &mut RowSet, index: &EntityIndex, changes: Changes<'_>, notice: Notice) {
-    let (mut due, first) = (due.filler(), index.firsts());
-    changes.for_each(
-        notice,
-        #[inline(always)]
-        |entity| {
-            if let Some(row) = first(Row::of(entity)) {
-                due.insert(row);
-            }
-        },
-    );
 }
 
 /// What something reads of the world, directly or through derived values.

@@ -3,14 +3,12 @@ use std::sync::Arc;
 
 use crossbeam_queue::SegQueue;
 
-use super::{AnyData, Event, HostError, NodeId, Property, PushId};
+use super::{AnyData, Event, HostError, NodeId, Property, Provenance, PushId, Run};
 
-/// One thing that a host has to say, with its data borrowed or boxed.
+/// One thing that a host has to say, other than a property's value, with its data borrowed or boxed.
 #[derive(Debug)]
 pub(crate) enum News<D> {
     Event { node: NodeId, key: D, payload: D },
-    Changed { node: NodeId, key: D, value: D },
-    Stored { node: NodeId, key: D, value: D },
     Lost(NodeId),
     Reparented(NodeId),
     Pinned(Option<NodeId>),
@@ -23,10 +21,6 @@ impl<D> News<D> {
             Self::Event { node, key, payload } => {
                 News::Event { node: *node, key: convert(key), payload: convert(payload) }
             }
-            Self::Changed { node, key, value } => {
-                News::Changed { node: *node, key: convert(key), value: convert(value) }
-            }
-            Self::Stored { node, key, value } => News::Stored { node: *node, key: convert(key), value: convert(value) },
             Self::Lost(node) => News::Lost(*node),
             Self::Reparented(node) => News::Reparented(*node),
             Self::Pinned(node) => News::Pinned(*node),
@@ -38,18 +32,31 @@ impl<D> News<D> {
 pub(crate) trait Receiver {
     /// `as_of` is `None` if the host had applied every push.
     fn receive(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>);
+
+    /// Comes before any later news.
+    fn receive_values(&mut self, run: &Run);
 }
 
 /// One call to a [`Sink`], kept for later.
 #[derive(Debug)]
-struct Report {
-    news: News<Box<dyn AnyData>>,
-    as_of: Option<PushId>,
+enum Report {
+    News(News<Box<dyn AnyData>>, Option<PushId>),
+    Value(NodeId, Box<dyn KeptValue>, Provenance),
 }
 
-impl Report {
-    fn keep(news: &News<&dyn AnyData>, as_of: Option<PushId>) -> Self {
-        Self { news: news.map(|data| (**data).boxed()), as_of }
+/// A key with its value, whose type is known again when it is passed on.
+trait KeptValue: fmt::Debug + Send {
+    fn key(&self) -> &dyn AnyData;
+    fn send(&self, sink: &mut Sink<'_>, node: NodeId, from: Provenance);
+}
+
+impl<P: Property> KeptValue for (P, P::Value) {
+    fn key(&self) -> &dyn AnyData {
+        &self.0
+    }
+
+    fn send(&self, sink: &mut Sink<'_>, node: NodeId, from: Provenance) {
+        sink.send_value(node, &self.0, &self.1, from);
     }
 }
 
@@ -60,13 +67,14 @@ pub struct Sink<'a> {
 }
 
 enum Target<'a> {
-    View(&'a mut dyn Receiver),
+    View(&'a mut dyn Receiver, &'a mut Run),
     Queue(&'a ReportQueue),
 }
 
 impl<'a> Sink<'a> {
-    pub(crate) fn new(receiver: &'a mut dyn Receiver) -> Self {
-        Self { target: Target::View(receiver), as_of: None }
+    /// Values wait in `run`, whose last the caller [delivers](Run::deliver_to).
+    pub(crate) fn new(receiver: &'a mut dyn Receiver, run: &'a mut Run) -> Self {
+        Self { target: Target::View(receiver, run), as_of: None }
     }
 
     /// Says that what follows happened when `push` was the last that the host had applied. A change
@@ -88,13 +96,14 @@ impl<'a> Sink<'a> {
     }
 
     /// The host, or its user, changed a watched property.
+    #[inline]
     pub fn changed<P: Property>(&mut self, node: NodeId, key: &P, value: &P::Value) {
-        self.send(News::Changed { node, key, value }, self.as_of);
+        self.send_value(node, key, value, Provenance { is_echo: false, as_of: self.as_of });
     }
 
     /// What the host really stored for the view's last write, when [`Get::get`](crate::Get::get) could not say.
     pub fn stored<P: Property>(&mut self, node: NodeId, key: &P, value: &P::Value) {
-        self.send(News::Stored { node, key, value }, self.as_of);
+        self.send_value(node, key, value, Provenance { is_echo: true, as_of: self.as_of });
     }
 
     /// The node, with its subtree, is no longer in the host's tree.
@@ -119,14 +128,34 @@ impl<'a> Sink<'a> {
 
     /// Passes on a report that was kept.
     fn replay(&mut self, report: &Report) {
-        self.send(report.news.map(|data| &**data), report.as_of.or(self.as_of));
+        match report {
+            Report::News(news, as_of) => self.send(news.map(|data| &**data), as_of.or(self.as_of)),
+            Report::Value(node, kept, from) => {
+                kept.send(self, *node, Provenance { as_of: from.as_of.or(self.as_of), ..*from });
+            }
+        }
     }
 
-    #[inline]
     fn send(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>) {
         match &mut self.target {
-            Target::View(receiver) => receiver.receive(news, as_of),
-            Target::Queue(queue) => queue.0.push(Report::keep(&news, as_of)),
+            Target::View(receiver, run) => {
+                run.deliver_to(*receiver);
+                receiver.receive(news, as_of);
+            }
+            Target::Queue(queue) => queue.0.push(Report::News(news.map(|data| (**data).boxed()), as_of)),
+        }
+    }
+
+    #[inline(always)]
+    fn send_value<P: Property>(&mut self, node: NodeId, key: &P, value: &P::Value, from: Provenance) {
+        match &mut self.target {
+            Target::View(receiver, run) => {
+                if !run.extend(node, key, value, from) {
+                    run.deliver_to(*receiver);
+                    run.start(node, key, value, from);
+                }
+            }
+            Target::Queue(queue) => queue.keep_value(node, key, value, from),
         }
     }
 }
@@ -160,11 +189,16 @@ impl ReportQueue {
         }
     }
 
+    #[inline(never)]
+    fn keep_value<P: Property>(&self, node: NodeId, key: &P, value: &P::Value, from: Provenance) {
+        self.0.push(Report::Value(node, Box::new((key.clone(), value.clone())), from));
+    }
+
     /// Visits the node and key of each waiting change to a property. Nothing may add reports meanwhile.
     pub(crate) fn for_each_changed(&self, mut visit: impl FnMut(NodeId, &dyn AnyData)) {
         for report in std::iter::from_fn(|| self.0.pop()).take(self.0.len()) {
-            if let News::Changed { node, key, .. } = &report.news {
-                visit(*node, &**key);
+            if let Report::Value(node, kept, Provenance { is_echo: false, .. }) = &report {
+                visit(*node, kept.key());
             }
             self.0.push(report);
         }

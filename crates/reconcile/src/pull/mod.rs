@@ -6,6 +6,7 @@ mod handlers;
 mod hooks;
 mod lost;
 mod restores;
+mod values;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -21,12 +22,12 @@ pub use lost::Lost;
 use mirrorset_ecs::{Commands, World};
 use restores::Restores;
 
-use crate::bind::{Bindings, Reading};
+use crate::bind::{Bindings, Report};
 use crate::collections::{OrderedMap, OrderedSet};
 use crate::commit::HostMove;
 use crate::engine::Engine;
 use crate::graph::{Causes, Graph};
-use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Sink};
+use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Run, Sink};
 use crate::outcome::{Log, Problem};
 use crate::plan::{PlanId, RuleId};
 use crate::select::Selection;
@@ -44,6 +45,8 @@ pub(crate) struct Inbox {
     pub(crate) restores: Restores,
     departed: Departed,
     commands: Commands,
+    /// The reports of the run in hand that reach a binding.
+    reports: Vec<Report>,
 }
 
 impl Inbox {
@@ -57,6 +60,7 @@ impl Inbox {
             restores: Restores::new(world),
             departed: Departed::default(),
             commands: world.commands(),
+            reports: Vec::new(),
         }
     }
 
@@ -110,7 +114,7 @@ struct Pull<'a, H: Host> {
 
 impl<H: Host> Engine<H> {
     pub(crate) fn pull(&mut self, world: &mut World, sender: &mut Sender<H>) {
-        let Self { tree, graph, selection, bindings, inbox, commit, .. } = self;
+        let Self { tree, graph, selection, bindings, inbox, commit, run, .. } = self;
         let Sender { host, log, causes, push: last_push, .. } = sender;
         let held = (!inbox.restores.held.is_empty()).then(|| inbox.restores.held.clone());
         let (has_reports, events, is_outdated, lost, moved, failed, panic) = Default::default();
@@ -139,11 +143,12 @@ impl<H: Host> Engine<H> {
         }
         let mut applied = PushId::default();
         pull.contain(|pull| {
-            let mut sink = Sink::new(pull);
+            let mut sink = Sink::new(pull, run);
             held.inspect(|held| held.drain_into(&mut sink));
             host.poll(&mut sink);
             applied = sink.last_applied().unwrap_or(*last_push);
         });
+        pull.contain(|pull| run.deliver_to(pull));
         if pull.has_reports {
             self.has_work = true;
             if !pull.moved.is_empty() {
@@ -162,18 +167,9 @@ impl<H: Host> Engine<H> {
 
 impl<H: Host> Receiver for Pull<'_, H> {
     fn receive(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>) {
-        if !self.has_reports {
-            self.begin();
-        }
-        self.log.activity.reports += 1;
-        let is_outdated = self.inbox.restores.predates(self.world, as_of);
-        self.is_outdated = is_outdated;
+        let is_outdated = self.note_reports(1, as_of);
         self.contain(|pull| match news {
             News::Event { node, key, payload } => pull.dispatch(node, key, payload),
-            News::Changed { node, key, value } | News::Stored { node, key, value } => {
-                let is_echo = matches!(news, News::Stored { .. });
-                pull.read(node, &Reading { key, value, is_echo, is_outdated, as_of });
-            }
             News::Lost(node) => *pull.lost.entry(node).or_insert(true) &= is_outdated,
             News::Reparented(node) => {
                 pull.lost.swap_remove(&node);
@@ -183,9 +179,24 @@ impl<H: Host> Receiver for Pull<'_, H> {
             News::Failed { node, error } => pull.fail(node, error),
         });
     }
+
+    fn receive_values(&mut self, run: &Run) {
+        self.read_values(run);
+    }
 }
 
 impl<H: Host> Pull<'_, H> {
+    /// Comes before some reports are dealt with, and says whether they are outdated.
+    #[inline]
+    fn note_reports(&mut self, count: usize, as_of: Option<PushId>) -> bool {
+        if !self.has_reports {
+            self.begin();
+        }
+        self.log.activity.reports += count;
+        self.is_outdated = self.inbox.restores.predates(self.world, as_of);
+        self.is_outdated
+    }
+
     /// Comes before the first report or hook.
     #[cold]
     fn begin(&mut self) {
@@ -214,20 +225,6 @@ impl<H: Host> Pull<'_, H> {
         record.life == Life::Live
             && !record.is(Flag::Orphaned)
             && record.entity.is_none_or(|it| self.world.contains(it))
-    }
-
-    #[inline(always)]
-    fn read(&mut self, node: NodeId, reading: &Reading<'_>) {
-        // A node that has failed may lack our last write, so its values are no edits.
-        let Some(at) = self.tree.locate(node).filter(|_| self.failed.is_empty() || !self.failed.contains(&node)) else {
-            return;
-        };
-        if reading.is_echo || self.is_current(at.instance) {
-            self.bindings.receive(reading, at, (self.world, self.tree, self.graph, self.log));
-        } else {
-            // Nothing takes the edit, so an entity that returns to this node must overwrite it.
-            self.bindings.overrule(self.graph, at, reading.key);
-        }
     }
 
     fn fail(&mut self, node: Option<NodeId>, error: HostError) {

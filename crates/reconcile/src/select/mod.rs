@@ -9,8 +9,8 @@ pub(crate) use nest::{Nesting, Nests, SlotKey};
 pub use rule::Exit;
 pub(crate) use rule::{Criteria, Members, Rejection, new_ranks, update_order};
 pub(crate) use shape::{
-    Kinds, ListFinder, ListLayout, RowLayout, ShapeRecipe, Shapes, StartList, Subject, adoption, branch, each,
-    kept_branch, kind, list, portal,
+    Kinds, ListFinder, ListLayout, PartKind, RowLayout, ShapeRecipe, Shapes, StartList, Subject, adoption, branch,
+    each, kept_branch, kind, list, portal,
 };
 
 use crate::collections::{OrderedMap, Scratch};

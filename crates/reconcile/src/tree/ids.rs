@@ -65,11 +65,12 @@ impl NodeIds {
         node
     }
 
-    /// Takes back an id that the host does not have, if it is a spare one.
+    /// Takes back those of these ids that are spare ones. The host has none of them.
     #[inline]
-    pub(super) fn release(&mut self, node: NodeId) {
-        if !self.spares.is_empty() && self.spares.remove(&node.index()).is_some() {
-            self.free_spares.extend(node.successor());
+    pub(super) fn release_all(&mut self, nodes: impl IntoIterator<Item = NodeId>) {
+        if !self.spares.is_empty() {
+            let spares = nodes.into_iter().filter(|node| self.spares.remove(&node.index()).is_some());
+            self.free_spares.extend(spares.filter_map(NodeId::successor));
         }
     }
 
@@ -93,6 +94,7 @@ impl Tree {
                 InstanceId { plan, row: Row(page * PAGE_ROWS + offset / width) }.at(Part(offset % width))
             }
         };
-        (at.instance.row.index() < self[at.instance.plan].rows() && self.node(at) == Some(node)).then_some(at)
+        let table = &self[at.instance.plan];
+        (at.instance.row.index() < table.rows() && table.node(at.instance.row, at.part) == Some(node)).then_some(at)
     }
 }

@@ -23,13 +23,12 @@ use std::fmt::Debug;
 use std::ops::{Index, IndexMut};
 
 use ids::NodeIds;
-pub(crate) use index::EntityIndex;
 use mirrorset_ecs::Entity;
 pub(crate) use nodes::Retired;
 pub(crate) use record::{Flag, Life, Nodes, Placement, Record};
 pub(crate) use sites::{Direction, Order};
 pub(crate) use state::{StateId, unshared};
-pub(crate) use table::{Lookup, Table};
+pub(crate) use table::Table;
 
 use crate::collections::{OrderedSet, Row};
 use crate::host::NodeId;

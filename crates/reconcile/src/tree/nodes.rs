@@ -1,6 +1,6 @@
 //! An instance's nodes: being created, placed, replaced and retired.
 
-use super::{Flag, InstanceId, Life, Nodes, Order, Placement, Position, Table, Tree};
+use super::{Flag, InstanceId, Life, Nodes, Order, Placement, Position, Tree};
 use crate::collections::OrderedSet;
 use crate::host::NodeId;
 use crate::plan::{Part, PlanId};
@@ -113,12 +113,6 @@ impl Tree {
     /// The host has created every node of a plan's arrivals, under their computed ids.
     pub(crate) fn note_arrivals_created(&mut self, plan: PlanId) {
         let table = &mut self.tables[plan.index()];
-        let records = &mut table.records[..];
-        for row in table.arrivals.iter() {
-            let record = &mut records[row.index()];
-            record.nodes = Nodes::Computed;
-            record.set(Flag::Unassembled, true);
-        }
         table.with_nodes.insert_all(&table.arrivals);
         self.node_count += table.arrivals.len() * table.plan.parts.len();
         if let Some(retargeted) = &mut self.work.retargeted {
@@ -130,13 +124,6 @@ impl Tree {
 
     /// The host has put together each of a plan's arrivals, and placed it. That ends their arrival.
     pub(crate) fn note_arrivals_placed(&mut self, plan: PlanId) {
-        let Table { records, arrivals, .. } = &mut self[plan];
-        let records = &mut records[..];
-        for row in arrivals.iter() {
-            let record = &mut records[row.index()];
-            record.placement = Placement::Placed;
-            record.set(Flag::Unassembled, false);
-        }
         if cfg!(debug_assertions) {
             self[plan].arrivals.iter().for_each(|row| self.assert_invariants(InstanceId { plan, row }));
         }
@@ -147,7 +134,7 @@ impl Tree {
     pub(crate) fn create_spare(&mut self, at: Position, create: impl FnOnce(&Self, NodeId) -> bool) {
         let node = self.ids.take_spare(at);
         if !create(self, node) {
-            return self.ids.release(node);
+            return self.ids.release_all([node]);
         }
         *self.listed_mut(at) = PartState { node: Some(node), is_unassembled: true, ..PartState::default() };
         self[at.instance].set(Flag::Unassembled, true);
@@ -290,10 +277,10 @@ impl Tree {
         self[instance.plan].note_no_nodes(instance.row);
     }
 
-    /// The host has destroyed a node that was retired by itself.
+    /// The host has destroyed all these entries' nodes.
     #[inline]
-    pub(crate) fn release_id(&mut self, node: NodeId) {
-        self.ids.release(node);
+    pub(crate) fn release_ids(&mut self, retired: &[Retired]) {
+        self.ids.release_all(retired.iter().filter(|nodes| nodes.count <= 1).map(|nodes| nodes.node));
     }
 
     fn retire_node(&mut self, at: Position) {

@@ -13,13 +13,19 @@ use super::state::StateColumn;
 use super::{Flag, InstanceId, Life, Nodes, Placement, Record, Retired, SiteId};
 use crate::collections::{PerRow, Row, RowSet};
 use crate::host::NodeId;
-use crate::plan::{Part, Plan, PlanId};
+use crate::plan::{Part, PartPlan, Plan, PlanId};
 
 /// A row whose generation has passed this is not used again, which leaves as many for the instance that it has.
 pub(super) const LAST_REUSED_GENERATION: u32 = u32::MAX / 2;
 
 /// A table this small is not worth trimming.
 const TRIMMED_FROM: usize = 1024;
+
+/// So few rows are wanted before a prefetch could answer.
+const UNWAITED: usize = 4;
+
+/// With more than one row in this many wanted, the processor sees the pattern by itself.
+const SPARSE: usize = 4;
 
 pub(super) struct Page {
     pub(super) base: u32,
@@ -46,7 +52,7 @@ pub(crate) struct Table {
     /// Rows that have been unmounted and are not yet free, so that lists of instances stay valid through a push.
     pub(crate) unmounted: RowSet,
     /// Whether rows have been freed and taken again, so that their order is no longer that of the world's or the host's.
-    pub(crate) has_reused_rows: bool,
+    has_reused_rows: bool,
     free: RowSet,
     /// No free row is below this one.
     lowest_free: Row,
@@ -92,9 +98,13 @@ impl<'a> Lookup<'a> {
     /// The computed id of a row's root, whether or not it has been issued.
     #[inline]
     pub(crate) fn computed_root(self, row: Row) -> NodeId {
-        let base = self.pages[(row.0 / PAGE_ROWS) as usize].base;
-        NodeId::from_parts(base + row.0 % PAGE_ROWS * self.width, self.record(row).generation)
+        computed_root(self.pages, self.width, row, self.record(row))
     }
+}
+
+#[inline]
+fn computed_root(pages: &[Page], width: u32, row: Row, record: &Record) -> NodeId {
+    NodeId::from_parts(pages[(row.0 / PAGE_ROWS) as usize].base + row.0 % PAGE_ROWS * width, record.generation)
 }
 
 impl Table {
@@ -138,6 +148,14 @@ impl Table {
     #[inline]
     pub(crate) fn rows(&self) -> usize {
         self.records.len()
+    }
+
+    /// Whether some rows are likely to lie far apart in memory, here or in the world and the host, and so worth prefetching.
+    #[inline]
+    pub(crate) fn is_scattered<T>(&self, items: &[T], row_of: impl Fn(&T) -> Row) -> bool {
+        let [first, .., last] = items else { return false };
+        let spread = row_of(first).index().abs_diff(row_of(last).index());
+        items.len() > UNWAITED && (self.has_reused_rows || spread > items.len() * SPARSE)
     }
 
     /// Whether any part's kind comes from data.
@@ -236,6 +254,20 @@ impl Table {
             self.index.insert(Row::of(record.entity), Row(row));
         }
         self.arrivals.insert_range(first..self.records.len());
+    }
+
+    /// Visits each arrival with the plan's parts and its root's computed id, until that fails.
+    #[inline(always)]
+    pub(crate) fn try_each_arrival<E>(
+        &mut self,
+        mut visit: impl FnMut(&[PartPlan], NodeId, &mut Record) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (parts, pages, records) = (&self.plan.parts[..], &self.pages[..], &mut self.records[..]);
+        for row in self.arrivals.iter() {
+            let record = &mut records[row.index()];
+            visit(parts, computed_root(pages, parts.len() as u32, row, record), record)?;
+        }
+        Ok(())
     }
 
     /// Does all that unmounting takes for instances that concern no others, if they are placed under computed ids. Takes

@@ -10,9 +10,8 @@ pub(super) struct Changed {
 }
 
 impl Changed {
-    #[inline]
-    pub(super) fn insert(&mut self, entity: Entity) {
-        self.entities.push(entity);
+    pub(super) fn extend(&mut self, entities: &[Entity]) {
+        self.entities.extend_from_slice(entities);
     }
 
     pub(super) fn entities(&self) -> &[Entity] {
@@ -21,15 +20,20 @@ impl Changed {
 
     /// For an entity that changed parents, or gained or lost its value. It may be dead.
     pub(super) fn insert_reshaped(&mut self, world: &World, entity: Entity) {
+        self.note_reshaped();
+        self.entities.extend(world.contains(entity).then_some(entity));
+    }
+
+    /// The last run's plan no longer fits the world.
+    pub(super) fn note_reshaped(&mut self) {
         self.previous.clear();
-        if world.contains(entity) {
-            self.insert(entity);
-        }
     }
 
     /// Whether the last run's plan holds for this one, as it does while the same things keep moving.
     pub(super) fn repeats_last_run(&self) -> bool {
-        self.entities == self.previous
+        // With no early exit the comparison vectorises.
+        let differences = self.entities.iter().zip(&self.previous).map(|(a, b)| a.to_bits() ^ b.to_bits());
+        self.entities.len() == self.previous.len() && differences.fold(0, |any, bits| any | bits) == 0
     }
 
     pub(super) fn finish_run(&mut self) {

@@ -9,7 +9,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use changed::Changed;
-use mirrorset_ecs::{ChangeKind, ChildOf, Entity, Relation, Source, SourceReader, World, WorldError, prefetch};
+use mirrorset_ecs::{ChildOf, Entity, Relation, Source, SourceReader, World, WorldError, prefetch};
 use plan::{Plan, Step};
 
 use crate::{Inherit, Transform};
@@ -87,13 +87,12 @@ impl<L: Inherit, R: Relation> Propagator<L, R> {
     }
 
     fn read_changes(&mut self, world: &mut World) -> Result<(), WorldError> {
-        let (written, relinked) = (self.locals.try_read(world)?, self.links.try_read(world)?);
-        self.changed.begin_run(world);
-        let mut stripped = Vec::new();
-        written.for_each(|(entity, kind)| match kind {
-            ChangeKind::Changed => self.changed.insert(entity),
-            ChangeKind::Removed => stripped.push(entity),
-            _ => self.changed.insert_reshaped(world, entity),
+        let (relinked, changed, mut stripped) = (self.links.try_read(world)?, &mut self.changed, Vec::new());
+        changed.begin_run(world);
+        self.locals.read_touched(world, |touched| {
+            stripped.extend(touched.removed());
+            touched.for_each_slice(false, &mut |_| changed.note_reshaped());
+            touched.for_each_slice(true, &mut |entities| changed.extend(entities));
         });
         for entity in relinked.map(|(entity, _)| entity).chain(stripped.iter().copied()) {
             self.changed.insert_reshaped(world, entity);

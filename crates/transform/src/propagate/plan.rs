@@ -1,5 +1,6 @@
 use mirrorset_ecs::{Component, Entity, Hierarchy, Relation, With, World};
 
+use super::PREFETCHED_STEPS;
 use super::slots::SlotSet;
 
 /// One entity to recompute.
@@ -33,9 +34,12 @@ impl Plan {
     /// It descends from all at once, and so learns which lie under others without climbing from any.
     pub(super) fn rebuild<L: Component, R: Relation>(&mut self, world: &World, changed: &[Entity]) {
         let hierarchy = world.hierarchy::<R>();
-        let distinct = changed.iter().filter(|&&entity| self.marked.insert(entity));
         self.steps.clear();
-        self.steps.extend(distinct.map(|&entity| Step { entity, above: hierarchy.parent(entity) }));
+        for batch in changed.chunks(PREFETCHED_STEPS) {
+            hierarchy.prefetch_relatives(batch);
+            let distinct = batch.iter().filter(|&&entity| self.marked.insert(entity));
+            self.steps.extend(distinct.map(|&entity| Step { entity, above: hierarchy.parent(entity) }));
+        }
         let roots = self.steps.len();
         self.descend(hierarchy, 0);
         changed.iter().for_each(|&entity| _ = self.marked.remove(entity));

@@ -13,7 +13,7 @@ use std::rc::Rc;
 pub(crate) use adoption::adoption;
 pub(crate) use branch::{branch, kept_branch, portal};
 pub(crate) use each::{ListLayout, RowLayout, StartList, each};
-pub(crate) use kind::{Kinds, kind};
+pub(crate) use kind::{Kinds, PartKind, kind};
 pub(crate) use list::list;
 use mirrorset_ecs::{Entity, World};
 use mirrorset_live::internal::Lists;

@@ -3,7 +3,7 @@
 use mirrorset_ecs::ChildOf;
 
 use super::trial::{Outcome, Subject, Trial, expect};
-use crate::host::{AnyData, Inspect, News, NodeId, PushId, Receiver, Sink};
+use crate::host::{AnyData, Inspect, News, NodeId, PushId, Receiver, Run, Sink};
 
 /// The nodes that a host says it has moved.
 struct Moved(Vec<NodeId>);
@@ -14,6 +14,8 @@ impl Receiver for Moved {
             self.0.push(node);
         }
     }
+
+    fn receive_values(&mut self, _: &Run) {}
 }
 
 pub(super) fn views_moves_are_not_reported<H: Inspect>(subject: &Subject<H>) -> Outcome {
@@ -25,7 +27,7 @@ pub(super) fn views_moves_are_not_reported<H: Inspect>(subject: &Subject<H>) -> 
     // The host is polled directly, since a pull would pass over a false report that bears an old date.
     let mut moved = Moved(Vec::new());
     (subject.step)(trial.view.host_mut());
-    trial.view.host_mut().poll(&mut Sink::new(&mut moved));
+    trial.view.host_mut().poll(&mut Sink::new(&mut moved, &mut Run::default()));
     expect("the nodes reported as reparented", moved.0, Vec::new())
 }
 
