@@ -167,7 +167,7 @@ impl Arrangement {
     }
 
     pub(super) fn touch(&mut self, node: Node, has_moved: bool) {
-        let level = self.level(node).map(|level| self[level].id);
+        let level = self.touched.as_ref().and_then(|_| self.level(node)).map(|level| self[level].id);
         if let (Some(touched), Some(level)) = (&mut self.touched, level) {
             touched.push(Touch { level, row: self.entries[node.row().index()].id, has_moved });
         }

@@ -69,10 +69,17 @@ impl Forest {
         Self(vec![Links { is_expanded: true, ..Links::default() }])
     }
 
+    pub(super) fn reserve(&mut self, additional: usize) {
+        self.0.reserve(additional);
+    }
+
     /// Starts a node afresh. It is one that has no links, or the next that there is no room for yet.
     pub(super) fn add(&mut self, node: Node, is_expanded: bool) {
-        self.0.resize(self.0.len().max(node.row().index() + 1), Links::default());
-        self[node] = Links { total: 1, is_expanded, ..Links::default() };
+        let links = Links { total: 1, is_expanded, ..Links::default() };
+        match self.0.get_mut(node.row().index()) {
+            Some(old) => *old = links,
+            None => self.0.push(links),
+        }
     }
 
     #[inline]
@@ -91,6 +98,7 @@ impl Forest {
     }
 
     /// Where a node goes among a parent's children. `precedes` says whether it comes before one of them.
+    #[inline]
     pub(super) fn find_place(&self, parent: Node, mut precedes: impl FnMut(Node) -> bool) -> (Node, Side) {
         let (mut above, mut side) = (parent, Side::Below);
         while let Some(sibling) = self.down(above, side) {

@@ -76,7 +76,11 @@ impl<'a> Update<'a> {
 
     fn admit(&mut self, membership: &[(Entity, bool)]) {
         let parent = self.rows.grouping.is_none().then_some(Node::ROOT);
-        self.rows.nodes.reserve(membership.iter().filter(|&&(_, is_member)| is_member).count());
+        let count = membership.iter().filter(|&&(_, is_member)| is_member).count();
+        self.rows.nodes.reserve(count);
+        self.rows.entries.reserve(count.saturating_sub(self.rows.free.len()));
+        self.rows.forest.reserve(count.saturating_sub(self.rows.free.len()));
+        self.joined.reserve(count);
         for &(entity, is_member) in membership {
             let node = self.rows.node(entity.into()).unwrap_or_else(|| add_node(self.rows, entity.into(), parent));
             self.rows[node].is_candidate = is_member;
