@@ -1,6 +1,7 @@
 //! Views: mounting, bindings, events, structure and recovery.
 
 mod adoption;
+mod batches;
 mod bindings;
 mod conflicts;
 mod costs;
