@@ -58,6 +58,9 @@ pub(super) fn place<H: Host>(tree: &mut Tree, plan: PlanId, sender: &mut Sender<
 /// In a function of its own, the loop keeps the host's tables in registers.
 #[inline(never)]
 fn create_all<H: Host>(host: &mut H, table: &mut Table, kinds: &[PartKind<H::Kind>], done: &mut usize) -> HostResult {
+    if table.is_sparse(table.arrivals.len()) {
+        table.arrivals.iter().for_each(|row| host.prefetch(table.lookup().computed_root(row)));
+    }
     let root_kind = kinds[0].fixed();
     table.try_each_arrival(|parts, root, record| {
         host.create(root, root_kind, None)?;

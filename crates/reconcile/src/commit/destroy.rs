@@ -1,6 +1,6 @@
 //! Destroys retired nodes, each only once the host has nothing of ours below it.
 
-use crate::collections::{OrderedMap, Scratch};
+use crate::collections::{BATCH, OrderedMap, Scratch};
 use crate::host::{Host, HostResult, NodeId};
 use crate::plan::Part;
 use crate::sender::{Call, Sender, refusal};
@@ -125,10 +125,13 @@ impl Destroyer {
 /// Walks each plan backwards, so that children go first.
 #[inline(never)]
 fn destroy_all<H: Host>(host: &mut H, retired: &[Retired], done: &mut usize) -> HostResult {
-    for nodes in retired {
-        for offset in (0..nodes.count).rev() {
-            host.destroy(nodes.node.offset(offset))?;
-            *done += 1;
+    for batch in retired.chunks(BATCH) {
+        batch.iter().for_each(|nodes| host.prefetch(nodes.node));
+        for nodes in batch {
+            for offset in (0..nodes.count).rev() {
+                host.destroy(nodes.node.offset(offset))?;
+                *done += 1;
+            }
         }
     }
     Ok(())

@@ -158,6 +158,12 @@ impl Table {
         items.len() > UNWAITED && (self.has_reused_rows || spread > items.len() * SPARSE)
     }
 
+    /// The same for a number of rows from anywhere in the table.
+    #[inline]
+    pub(crate) fn is_sparse(&self, count: usize) -> bool {
+        count > UNWAITED && count * SPARSE < self.rows()
+    }
+
     /// Whether any part's kind comes from data.
     #[inline]
     pub(crate) fn has_bound_kinds(&self) -> bool {

@@ -9,7 +9,7 @@ pub(crate) use criteria::{Criteria, Rejection};
 pub use exits::Exit;
 use exits::Exits;
 use losses::Losses;
-use mirrorset_ecs::{Entity, World};
+use mirrorset_ecs::{Entity, World, prefetch};
 use order::SortedOrder;
 pub(crate) use order::{new_ranks, update_order};
 
@@ -193,6 +193,9 @@ impl Members {
     fn unmount_unmatched(&mut self, Frame { world, tree, .. }: &mut Frame<'_>, due: &RowSet) {
         let (first, lookup, mut leaving) =
             (tree[self.plan].index.firsts(), tree[self.plan].lookup(), self.leaving.filler());
+        if tree[self.plan].is_sparse(due.len()) {
+            due.iter().filter_map(&first).for_each(|mounted| prefetch(lookup.record(mounted)));
+        }
         for row in due.iter() {
             match first(row) {
                 Some(it) if self.matches.contains(row) && lookup.record(it).entity == world.entity_at(row.0) => {
