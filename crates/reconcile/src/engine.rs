@@ -7,7 +7,7 @@ use mirrorset_ecs::World;
 use crate::bind::Bindings;
 use crate::commit::{Commit, exchange_adopted, has_refused_work};
 use crate::graph::Graph;
-use crate::host::{Host, Run};
+use crate::host::{Host, ValueBatch};
 use crate::plan::RuleId;
 use crate::pull::Inbox;
 use crate::select::{Frame, Selection};
@@ -22,7 +22,7 @@ pub(crate) struct Engine<H: Host> {
     pub(crate) commit: Commit,
     pub(crate) inbox: Inbox,
     /// Lent to the host's sink during a pull.
-    pub(crate) run: Run,
+    pub(crate) batch: ValueBatch,
     pub(crate) pushes: u64,
     /// Whether the next push has work even if the world has not changed.
     pub(crate) has_work: bool,
@@ -39,7 +39,7 @@ impl<H: Host> Engine<H> {
             bindings: Bindings::new(),
             commit: Commit::default(),
             inbox: Inbox::new(world),
-            run: Run::default(),
+            batch: ValueBatch::default(),
             pushes: 0,
             has_work: false,
             adopts: false,

@@ -195,3 +195,29 @@ proptest! {
         check_against_a_climb::<Follows>(frames);
     }
 }
+
+/// A join of the two columns then needs no lookups.
+#[test]
+fn results_are_stored_in_the_order_of_their_transforms() {
+    let mut world = World::new();
+    let mut transforms = Propagator::<Transform>::new(&mut world);
+    for count in [10, 1000] {
+        world.spawn_batch((0..count).map(|_| step(1.0)));
+        transforms.run(&mut world).unwrap();
+    }
+    let (locals, globals) = (world.query::<(Entity, &Transform)>(), world.query::<(Entity, &GlobalTransform)>());
+    assert!(locals.iter().map(|(entity, _)| entity).eq(globals.iter().map(|(entity, _)| entity)));
+}
+
+#[test]
+fn steady_movement_allocates_nothing_even_behind_another_reader() {
+    let mut world = World::new();
+    let (mut transforms, mut other) = (Propagator::<Transform>::new(&mut world), world.change_reader::<Transform>());
+    world.spawn_batch((0..5000).map(|_| step(1.0)));
+    let mut frame = || {
+        world.query_mut::<&mut Transform>().for_each(|mut transform| transform.translation.x += 1.0);
+        assert_eq!((other.read(&world).count(), transforms.run(&mut world)), (5000, Ok(5000)));
+    };
+    (0..4).for_each(|_| frame());
+    assert_eq!(measure_allocations(frame).count_total, 0);
+}

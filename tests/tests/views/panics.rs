@@ -1,9 +1,12 @@
 //! A panic in the user's code costs only that code's own work.
 
+use std::cell::Cell;
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mirrorset::prelude::*;
 use mirrorset::reconcile::Inspect;
+use mirrorset::reconcile::mock::MockHost;
 
 use crate::scene::*;
 
@@ -104,4 +107,66 @@ fn exit_does_not_outlast_a_slot_that_went_in_a_push_that_panicked() {
     scene.world.despawn(child).unwrap();
     scene.push();
     assert_eq!((scene.view.node_count(), scene.view.exiting().count()), (0, 0));
+}
+
+/// A value that panics once, at the next clone or print of this number.
+#[derive(PartialEq)]
+struct Fragile(u8);
+
+thread_local! {
+    static BREAKS_AT: Cell<Option<u8>> = const { Cell::new(None) };
+}
+
+impl Fragile {
+    fn touch(&self) -> u8 {
+        if BREAKS_AT.get() == Some(self.0) {
+            BREAKS_AT.set(None);
+            panic!("it broke");
+        }
+        self.0
+    }
+}
+
+impl Clone for Fragile {
+    fn clone(&self) -> Self {
+        Self(self.touch())
+    }
+}
+
+impl fmt::Debug for Fragile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.touch().fmt(f)
+    }
+}
+
+const FRAGILE: Prop<Fragile> = Prop::new("fragile");
+
+#[test]
+fn value_that_panics_in_a_trace_leaves_no_write_behind() {
+    let mut scene = Scene::new([shown(row().bind(FRAGILE, |number: &Number| Fragile(number.0 as u8)))]);
+    let rows = ["a", "b", "c"].map(|label| scene.world.spawn((Label(label.into()), Number(0.0))));
+    scene.push();
+    scene.view.start_trace(100);
+    (1_u8..).zip(rows).for_each(|(number, row)| scene.world.insert(row, (Number(number.into()),)).unwrap());
+    BREAKS_AT.set(Some(2));
+    assert!(panics(|| scene.view.push(&scene.world)));
+    rows.into_iter().for_each(|row| scene.world.insert(row, (Number(0.0),)).unwrap());
+    scene.push();
+    scene.assert_oracle();
+}
+
+#[test]
+fn reported_value_that_panics_loses_no_other_report() {
+    let set = |number: &mut Number, value: Fragile| number.0 = value.0.into();
+    let field = Template::new("field").sync(FRAGILE, |number: &Number| Fragile(number.0 as u8), set);
+    // The scene's host would clone the values itself.
+    let mut world = World::new();
+    let mut view = View::new(&mut world, MockHost::<&str>::default());
+    view.add(&mut world, Rule::new::<With<Number>>(field)).unwrap();
+    let rows = [(); 3].map(|()| world.spawn((Number(0.0),)));
+    view.push(&world).unwrap();
+    (1..).zip(rows).for_each(|(number, row)| view.edit(row, FRAGILE, Fragile(number)));
+    BREAKS_AT.set(Some(2));
+    assert!(panics(|| view.pull(&mut world)));
+    assert_eq!(rows.map(|row| world.get::<Number>(row).unwrap().0), [1.0, 0.0, 3.0]);
 }

@@ -76,7 +76,7 @@ impl<T> Tracker<T> {
 
     #[inline]
     pub(crate) fn keeps_old_values(&mut self) -> bool {
-        self.journal.get_mut().clone.is_some()
+        self.journal.get_mut().keeps_old_values()
     }
 
     /// Seats a reader that wants no old values.

@@ -4,7 +4,6 @@ use std::slice;
 
 use super::span::{Span, WORD_ROWS};
 use super::{ChangeKind, Owners, Record, Standing};
-use crate::cache::prefetch;
 use crate::entity::Entity;
 
 /// A reader that is asked to free its memory keeps this many removals or spans, so that ordinary frames allocate nothing.
@@ -48,20 +47,24 @@ impl Unread {
         let (mut gathered, mut count) = ([Entity::DANGLING; WORD_ROWS], 0);
         for span in &self.spans {
             let dirty = if written { span.dirty } else { span.added };
-            if let (u64::MAX, Owners::Column(rows)) = (dirty, owners) {
+            let is_whole = dirty == u64::MAX;
+            if is_whole && count > 0 {
+                visit(&gathered[..std::mem::take(&mut count)]);
+            }
+            if let (true, Owners::Column(rows)) = (is_whole, owners) {
                 visit(&rows.owners()[span.word * WORD_ROWS..][..WORD_ROWS]);
                 continue;
             }
             for (row, _) in (Span { dirty, ..*span }) {
-                gathered[count % WORD_ROWS] = owners.at(row);
+                gathered[count] = owners.at(row);
                 count += 1;
-                if count % WORD_ROWS == 0 {
-                    visit(&gathered);
+                if count == WORD_ROWS {
+                    visit(&gathered[..std::mem::take(&mut count)]);
                 }
             }
         }
-        if count % WORD_ROWS > 0 {
-            visit(&gathered[..count % WORD_ROWS]);
+        if count > 0 {
+            visit(&gathered[..count]);
         }
     }
 
@@ -73,13 +76,6 @@ impl Unread {
             self.removed.push(entity);
         }
         self.spans.extend(row.map(|row| Span::of_row(row, standing != Standing::Seen)));
-    }
-
-    /// Starts to fetch the owner of each span's first row, so that those cache misses overlap.
-    #[inline]
-    pub(crate) fn prefetch_owners(&self, owners: &[Entity]) {
-        let rows = self.spans.iter().map(|span| span.word * WORD_ROWS + span.dirty.trailing_zeros() as usize);
-        rows.filter_map(|row| owners.get(row)).for_each(prefetch);
     }
 
     #[inline]

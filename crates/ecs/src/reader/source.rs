@@ -79,12 +79,7 @@ impl SourceReader {
         world: &'a World,
     ) -> Result<impl ExactSizeIterator<Item = (Entity, ChangeKind)> + Clone + use<'a>, WorldError> {
         let changes = match self.position.column(world)? {
-            Some(column) => {
-                let unread = self.advance(column);
-                // This reader gives nothing but the owners, so all will be wanted.
-                unread.prefetch_owners(column.rows.owners());
-                unread.iter(Owners::Column(&column.rows))
-            }
+            Some(column) => self.advance(column).iter(Owners::Column(&column.rows)),
             None => {
                 world.census.collect(&mut self.position.subscription, &world.store.records, &mut self.unread);
                 self.unread.iter(Owners::World(&world.store.records))

@@ -15,7 +15,6 @@ pub struct Touched<'a> {
 
 impl SourceReader {
     /// As [`SourceReader::read`], but calls `visit` with the changes if there are any, and says whether there were.
-    /// It keeps no memory from a large read.
     #[doc(hidden)]
     #[inline]
     #[track_caller]
@@ -34,8 +33,14 @@ impl SourceReader {
         if has_changes {
             visit(Touched { unread: &self.unread, owners });
         }
-        self.unread.release();
         has_changes
+    }
+
+    /// Frees the memory of an unusually large read.
+    #[doc(hidden)]
+    #[inline]
+    pub fn release(&mut self) {
+        self.unread.release();
     }
 }
 

@@ -22,7 +22,7 @@ impl Changes<'_> {
     #[inline]
     pub fn mark(self, notice: Notice, due: &mut RowSet, row_of: impl Fn(Entity) -> Option<Row>) {
         self.for_each_slice(notice, &mut |entities| {
-            entities.chunks(BATCH).for_each(|batch| mark_batch(batch, due, &row_of))
+            entities.chunks(BATCH).for_each(|batch| mark_batch(batch, due, &row_of));
         });
     }
 
@@ -102,7 +102,7 @@ impl Dependent {
             (Reach::Everyone, _) => self.all_due = true,
             (Reach::Linked, _) => changes.for_each(notice, |entity| self.mark_followers(Target::Entity(entity))),
             (Reach::Own, Domain::Entities) if !self.is_new => {
-                changes.mark(notice, &mut self.due, |it| Some(Row::of(it)))
+                changes.mark(notice, &mut self.due, |it| Some(Row::of(it)));
             }
             (Reach::Own, Domain::Instances(table)) => return Some(table),
             (Reach::Own, _) => {}

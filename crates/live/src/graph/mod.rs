@@ -140,9 +140,11 @@ impl Graph {
 impl Feed<SourceReader> {
     fn read(&mut self, world: &World, dependents: &mut Slab<Dependent>, observer: &mut dyn Observer) -> bool {
         let origin = Origin::World(self.reader.source());
-        self.reader.read_touched(world, |changes| {
+        let has_changes = self.reader.read_touched(world, |changes| {
             tell(&self.subscribers, (origin, Changes::World(changes)), dependents, observer);
-        })
+        });
+        self.reader.release();
+        has_changes
     }
 }
 
@@ -222,5 +224,6 @@ impl IndexMut<DependentId> for Graph {
 pub fn reader_from_now(world: &mut World, source: Source) -> SourceReader {
     let mut reader = world.source_reader(source);
     reader.read_touched(world, |_| {});
+    reader.release();
     reader
 }

@@ -81,7 +81,7 @@ impl<V: Clone + 'static> Baselines<V> {
         row: Row,
         inbound: &mut Inbound<'_>,
     ) -> bool {
-        let Provenance { is_echo, as_of } = reading.run.provenance();
+        let Provenance { is_echo, as_of } = reading.batch.provenance();
         let is_stale = as_of.is_some_and(|push| push < self.written_in);
         if is_stale || self.seen.as_ref().is_some_and(|seen| is_alike(key, seen, value)) {
             return false;

@@ -20,8 +20,8 @@ mod writable;
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::slice;
 
 pub(crate) use fixed::{constant, listener};
 use mirrorset_ecs::{Entity, World};
@@ -42,9 +42,9 @@ pub(crate) use writable::{InItem, InLocalState, InResource, Linked, OnEntity, Wr
 
 use crate::collections::{Row, RowSet};
 use crate::graph::{Dependencies, DependentId, Graph};
-use crate::host::{AnyData, Host, Run};
+use crate::host::{AnyData, Host, Property, ValueBatch, ValueSlot};
 use crate::outcome::Log;
-use crate::tree::{Position, Tree};
+use crate::tree::{Position, Table, Tree};
 
 /// One binding of one part of a plan, with what it last sent for each row.
 pub(crate) trait Binding<H: Host> {
@@ -62,8 +62,11 @@ pub(crate) trait Binding<H: Host> {
         false
     }
 
-    /// Takes reports of a property of its nodes, until there are none left. It returns early if the property is another's.
-    fn receive(&mut self, _reading: &Reading<'_>, _reports: &mut Reports<'_>, _inbound: &mut Inbound<'_>) {}
+    /// Starts to fetch what it will need for reports about these nodes.
+    fn prefetch(&self, _recipients: &[Recipient], _world: &World, _table: &Table) {}
+
+    /// Hears of one property of its nodes, which need not be its own.
+    fn receive(&mut self, _reading: &Reading<'_>, _inbound: &mut Inbound<'_>) {}
 
     /// A place for its reports to wait, if they cannot be written one by one. A view keeps the first.
     fn deferral(&self) -> Option<Box<dyn Deferral>> {
@@ -95,23 +98,29 @@ pub(crate) trait Deferral: Any {
     fn settle(&mut self, world: &mut World);
 }
 
-/// Values that a host has reported.
+/// Values that a host has reported, for nodes of one part of one plan.
 #[derive(Clone, Copy)]
 pub(crate) struct Reading<'a> {
-    pub(crate) run: &'a Run,
+    pub(crate) batch: &'a ValueBatch,
+    pub(crate) recipients: &'a [Recipient],
     /// The host made them before it was shown a restore, which overrules them.
     pub(crate) is_outdated: bool,
 }
 
-/// One value of a run, by its index there, and whose it is.
-#[derive(Clone, Copy)]
-pub(crate) struct Report {
-    pub(crate) at: Position,
-    pub(crate) index: usize,
+impl<'a> Reading<'a> {
+    /// The values, if they are this property's. All the recipients must have theirs in one column.
+    #[inline]
+    fn values_of<P: Property>(&self, key: &P) -> Option<&'a [P::Value]> {
+        self.batch.values_of(key, self.recipients[0].slot)
+    }
 }
 
-/// The reports that a binding has yet to take.
-pub(crate) type Reports<'a> = slice::Iter<'a, Report>;
+/// A node that a batch has a value for.
+#[derive(Clone, Copy)]
+pub(crate) struct Recipient {
+    pub(crate) at: Position,
+    pub(crate) slot: ValueSlot,
+}
 
 /// What a binding may use during a pull.
 pub(crate) struct Inbound<'a> {
@@ -121,9 +130,21 @@ pub(crate) struct Inbound<'a> {
     log: &'a mut Log,
     watcher: DependentId,
     deferral: Option<&'a mut dyn Deferral>,
+    /// The pull's first.
+    panic: &'a mut Option<Box<dyn Any + Send>>,
 }
 
 impl Inbound<'_> {
+    /// Visits each node of a reading with its value. A panic costs only that report, since a host makes each only once.
+    #[inline(always)]
+    fn for_each<V>(&mut self, reading: &Reading<'_>, values: &[V], mut visit: impl FnMut(&mut Self, Position, &V)) {
+        for &Recipient { at, slot } in reading.recipients {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| visit(self, at, &values[usize::from(slot.index)]))) {
+                self.panic.get_or_insert(panic);
+            }
+        }
+    }
+
     /// Has the binding visit a row at the next push.
     #[inline]
     fn make_due(&mut self, row: Row) {

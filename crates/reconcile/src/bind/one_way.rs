@@ -22,8 +22,8 @@ struct OneWay<I, P: Property, F> {
 struct Sent<V> {
     /// The values, unless the host lends them back.
     copies: PerRow<Option<V>>,
-    /// The rows that were sent a value which the host lends back.
-    lent: RowSet,
+    /// The rows that were sent a value of which there is no copy.
+    uncopied: RowSet,
     /// How many rows the table has.
     rows: usize,
 }
@@ -33,18 +33,23 @@ impl<V> Sent<V> {
     fn note_set(&mut self, row: Row, value: V, is_lent: bool) {
         if !is_lent {
             self.copies.set(row, Some(value), self.rows);
-        } else if !self.lent.contains(row) || self.copies.get(row).is_some_and(Option::is_some) {
-            self.lent.insert(row);
-            self.copies.reset(row);
+        } else if !self.uncopied.contains(row) || self.copies.get(row).is_some_and(Option::is_some) {
+            self.note_uncopied(row);
         }
     }
 
-    fn note_cleared(&mut self, row: Row) {
-        self.lent.remove(row);
+    #[inline]
+    fn note_uncopied(&mut self, row: Row) {
+        self.uncopied.insert(row);
         self.copies.reset(row);
     }
 
-    /// Makes the writes, and notes those that work.
+    fn note_cleared(&mut self, row: Row) {
+        self.uncopied.remove(row);
+        self.copies.reset(row);
+    }
+
+    /// Makes the writes, and notes those that work. A panic leaves them in the list.
     #[inline(never)]
     fn write_all<H: Set<P>, P: Property<Value = V>>(
         &mut self,
@@ -53,17 +58,18 @@ impl<V> Sent<V> {
         writes: &mut Vec<Write<V>>,
     ) {
         output.write_all(key, writes);
-        for Write { row, node, value } in writes.drain(..) {
-            match value {
+        for &mut Write { row, node, ref mut value } in &mut *writes {
+            match value.take() {
                 Some(value) => self.note_set(row, value, output.host().held(node, key).is_some()),
                 None => self.note_cleared(row),
             }
         }
+        writes.clear();
     }
 }
 
 /// Runs the user's closure for a batch. A result that the host does not hold is written at once if the rows are
-/// neighbours, so that all their arrays stream in together. Otherwise it joins `writes`.
+/// neighbours and the sender is ready, so that all their arrays stream in together. Otherwise it joins `writes`.
 #[inline(never)]
 fn evaluate<H: Set<P>, I: Input, P: Property>(
     pass: &mut Pass<'_, H>,
@@ -85,7 +91,7 @@ fn evaluate<H: Set<P>, I: Input, P: Property>(
                     }
                 }
                 Some(value) => writes.push(Write { row, node, value: Some(value) }),
-                None if copy.is_none() && !sent.lent.contains(row) => {}
+                None if copy.is_none() && !sent.uncopied.contains(row) => {}
                 None => {
                     // The writes after it must wait too, to keep their order.
                     is_direct = false;
@@ -114,17 +120,23 @@ where
         });
         sent.rows = pass.rows();
         while pass.next_batch::<I, _>(&sent.copies) {
-            // A closure that panics for one row on every push must not hold back the rows before it.
-            let outcome = catch_unwind(AssertUnwindSafe(|| evaluate::<H, I, P>(&mut pass, shared, sent, writes)));
-            if !writes.is_empty() {
-                sent.write_all(&mut pass.output, key, writes);
+            let evaluated = catch_unwind(AssertUnwindSafe(|| evaluate::<H, I, P>(&mut pass, shared, sent, writes)));
+            // Even after a panic, or a closure that fails for one row on every push would hold back the rows before it.
+            let written = catch_unwind(AssertUnwindSafe(|| {
+                if !writes.is_empty() {
+                    sent.write_all(&mut pass.output, key, writes);
+                }
+            }));
+            if let Err(panic) = evaluated.and(written) {
+                // The host may hold these or not, so the next push writes them in any case.
+                writes.drain(..).for_each(|write| sent.note_uncopied(write.row));
+                resume_unwind(panic);
             }
-            outcome.unwrap_or_else(|panic| resume_unwind(panic));
         }
     }
 
     fn forget(&mut self, rows: &RowSet) {
-        self.sent.lent.remove_all(rows);
+        self.sent.uncopied.remove_all(rows);
         self.sent.copies.reset_each(rows);
     }
 
@@ -148,7 +160,7 @@ pub(super) fn scoped<H: Set<P>, I: Input, P: Property>(
 ) -> BindingRecipe<H> {
     BindingRecipe::new(Some(&key.clone()), dependencies, (key, value_of), |shared| OneWay::<I, P, _> {
         shared,
-        sent: Sent { copies: PerRow::default(), lent: RowSet::default(), rows: 0 },
+        sent: Sent { copies: PerRow::default(), uncopied: RowSet::default(), rows: 0 },
         writes: Vec::new(),
         input: PhantomData,
     })

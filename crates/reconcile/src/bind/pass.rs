@@ -53,7 +53,8 @@ impl<H: Host> Pass<'_, H> {
         self.output.table().rows()
     }
 
-    /// Visits each due node, with whether it stands still, for a binding that has no input.
+    /// Visits each due node, with whether it stands still, for a binding that has no input. It takes no batch, and must
+    /// come before any.
     #[inline]
     pub(super) fn for_each_node(&mut self, mut visit: impl FnMut(&mut Writer<'_, '_, H>, bool)) {
         let (lookup, part) = (self.output.table().lookup(), self.output.address.part);

@@ -1,5 +1,6 @@
 //! All a view's bindings.
 
+use std::any::Any;
 use std::fmt::Debug;
 use std::ops::Range;
 use std::rc::Rc;
@@ -8,7 +9,7 @@ use mirrorset_ecs::World;
 
 use super::output::Output;
 use super::pass::Batches;
-use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading, Reports};
+use super::{Binding, BindingRecipe, Deferral, Inbound, Pass, Reading};
 use crate::collections::{Map, Row, RowSet, Scratch};
 use crate::graph::{Dependent, DependentId, Graph};
 use crate::host::{AnyData, Host};
@@ -177,27 +178,37 @@ impl<H: Host> Bindings<H> {
         }
     }
 
-    /// Tells one binding of a [range](Self::range) what the host has reported of its nodes. Unless that panics, it uses up
-    /// the reports.
+    /// Tells some nodes' bindings what the host has reported of them.
     #[inline]
-    pub(crate) fn receive(
-        &mut self,
-        binding: usize,
-        reading: &Reading<'_>,
-        reports: &mut Reports<'_>,
-        (world, tree, graph, log): Pulled<'_>,
-    ) {
-        let ((Address { watcher, .. }, binding), deferral) = (&mut self.all[binding], self.deferral.as_deref_mut());
-        binding.receive(reading, reports, &mut Inbound { world, tree, graph, log, watcher: *watcher, deferral });
-        *reports = Reports::default();
+    pub(crate) fn receive(&mut self, reading: &Reading<'_>, (world, tree, graph, log, panic): Pulled<'_>) {
+        let (all, range) = (reading.recipients, self.range(reading.recipients[0].at));
+        let (bindings, table) = (&mut self.all[range], &tree[all[0].at.instance.plan]);
+        if table.is_scattered(all, |it| it.at.instance.row) {
+            bindings.iter().for_each(|(_, binding)| binding.prefetch(all, world, table));
+        }
+        for recipients in all.chunk_by(|a, b| a.slot.column == b.slot.column) {
+            for (Address { watcher, .. }, binding) in &mut *bindings {
+                let deferral = self.deferral.as_deref_mut();
+                let mut inbound = Inbound { world, tree, graph, log, watcher: *watcher, deferral, panic };
+                binding.receive(&Reading { recipients, ..*reading }, &mut inbound);
+            }
+        }
     }
 
     /// Writes the reports that were held back.
-    pub(crate) fn finish_pull(&mut self, (world, tree, graph, log): Pulled<'_>) {
+    pub(crate) fn finish_pull(&mut self, (world, tree, graph, log, panic): Pulled<'_>) {
         let Some(deferral) = &mut self.deferral else { return };
         deferral.settle(world);
         for (address, binding) in &mut self.all {
-            binding.finish_pull(&mut Inbound { world, tree, graph, log, watcher: address.watcher, deferral: None });
+            binding.finish_pull(&mut Inbound {
+                world,
+                tree,
+                graph,
+                log,
+                watcher: address.watcher,
+                deferral: None,
+                panic,
+            });
         }
     }
 
@@ -226,12 +237,12 @@ impl<H: Host> Bindings<H> {
         found
     }
 
-    /// A node's bindings, as positions among all.
     #[inline]
-    pub(crate) fn range(&self, at: Position) -> Range<usize> {
+    fn range(&self, at: Position) -> Range<usize> {
         self.ranges[at.instance.plan.index()].get(at.part.index()).cloned().unwrap_or_default()
     }
 }
 
 /// What a pull lends to the bindings.
-pub(crate) type Pulled<'a> = (&'a mut World, &'a mut Tree, &'a mut Graph, &'a mut Log);
+pub(crate) type Pulled<'a> =
+    (&'a mut World, &'a mut Tree, &'a mut Graph, &'a mut Log, &'a mut Option<Box<dyn Any + Send>>);

@@ -3,15 +3,16 @@
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use mirrorset_ecs::Entity;
+use mirrorset_ecs::{Entity, World};
 
 use super::baselines::{Baselines, HostValue};
 use super::policy::{Resolution, is_alike};
 use super::writable::Sides;
-use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Report, Reports, Verdict, Writable};
+use super::{Binding, BindingRecipe, Conflict, Inbound, Pass, Reading, Recipient, Verdict, Writable};
 use crate::collections::{PerRow, Row, RowSet};
 use crate::graph::{Read, dependencies_of};
 use crate::host::{AnyData, Get, Property};
+use crate::tree::Table;
 
 /// How a two-way binding reaches its value in the world.
 pub(crate) struct Accessors<I, P: Property, G, S> {
@@ -121,20 +122,22 @@ where
         key.equals(&self.accessors.key)
     }
 
-    fn receive(&mut self, reading: &Reading<'_>, reports: &mut Reports<'_>, inbound: &mut Inbound<'_>) {
-        let (accessors, all) = (&*self.accessors, reports.as_slice());
-        let values = reading.run.values_of(&accessors.key);
-        if !values.is_empty() && inbound.tree[all[0].at.instance.plan].is_scattered(all, |it| it.at.instance.row) {
-            let columns = I::Input::columns(inbound.world);
-            all.iter().for_each(|report| self.baselines.prefetch(report.at.instance.row));
-            let entities = all.iter().filter_map(|report| inbound.tree[report.at.instance].entity);
-            entities.for_each(|entity| I::Input::prefetch(&columns, entity));
+    fn prefetch(&self, recipients: &[Recipient], world: &World, table: &Table) {
+        let rows = recipients.iter().map(|it| it.at.instance.row);
+        rows.clone().for_each(|row| self.baselines.prefetch(row));
+        if !I::IS_LINKED {
+            let columns = I::Input::columns(world);
+            rows.filter_map(|row| table.record(row).entity).for_each(|entity| I::Input::prefetch(&columns, entity));
         }
-        for &Report { at, index } in reports {
-            let (Some(hosts), row) = (values.get(index), at.instance.row) else { return };
-            let baselines = self.baselines.at(row);
+    }
+
+    fn receive(&mut self, reading: &Reading<'_>, inbound: &mut Inbound<'_>) {
+        let accessors = &*self.accessors;
+        let Some(values) = reading.values_of(&accessors.key) else { return };
+        inbound.for_each(reading, values, |inbound, at, hosts| {
+            let (row, baselines) = (at.instance.row, self.baselines.at(at.instance.row));
             if !baselines.hear(&accessors.key, hosts, reading, row, inbound) {
-                continue;
+                return;
             }
             let (own, mut edit) = (inbound.tree[at.instance].entity, None);
             if let (Some(deferral), Some(own)) = (&mut inbound.deferral, own) {
@@ -152,7 +155,7 @@ where
             if let (Some(deferral), Some(own)) = (&mut inbound.deferral, own) {
                 deferral.after_report(inbound.world, own);
             }
-        }
+        });
     }
 
     fn draft(&self, row: Row) -> Option<&dyn Debug> {

@@ -10,7 +10,7 @@ use mirrorset_transform::{Frames, GlobalTransform, Transform};
 use super::baselines::{Baselines, HostValue};
 use super::policy::{Resolution, is_alike};
 use super::world_reports::{AnyReport, WorldReports};
-use super::{Binding, BindingRecipe, Conflict, Deferral, Inbound, Pass, Reading, Reports, TransformPart};
+use super::{Binding, BindingRecipe, Conflict, Deferral, Inbound, Pass, Reading, TransformPart};
 use crate::collections::{PerRow, Row, RowSet, Scratch};
 use crate::graph::{Dependencies, Notice, Reach, Read, Scope, Target, dependencies_of};
 use crate::host::{AnyData, Get, Property};
@@ -91,10 +91,9 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
         key.equals(&self.policy.0)
     }
 
-    fn receive(&mut self, reading: &Reading<'_>, reports: &mut Reports<'_>, inbound: &mut Inbound<'_>) {
-        let values = reading.run.values_of(&self.policy.0);
-        for &super::Report { at, index } in reports {
-            let Some(hosts) = values.get(index) else { return };
+    fn receive(&mut self, reading: &Reading<'_>, inbound: &mut Inbound<'_>) {
+        let Some(values) = reading.values_of(&self.policy.0) else { return };
+        inbound.for_each(reading, values, |inbound, at, hosts| {
             let baselines = self.baselines.at(at.instance.row);
             if baselines.hear(&self.policy.0, hosts, reading, at.instance.row, inbound)
                 && let Some(entity) = inbound.tree[at.instance].entity
@@ -104,7 +103,7 @@ impl<H: Get<P>, P: Property<Value: TransformPart>> Binding<H> for WorldSpace<P> 
                 WorldReports::of(inbound).push(entity, report.clone());
                 self.reports.push(report);
             }
-        }
+        });
     }
 
     fn deferral(&self) -> Option<Box<dyn Deferral>> {

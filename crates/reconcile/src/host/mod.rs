@@ -1,5 +1,6 @@
 //! What a host implements, and what it tells a view.
 
+mod batch;
 mod compare;
 mod error;
 mod inspect;
@@ -7,11 +8,11 @@ mod key;
 mod map;
 mod node;
 mod report;
-mod run;
 mod traits;
 mod tree;
 mod value;
 
+pub(crate) use batch::{Provenance, ValueBatch, ValueSlot};
 pub(crate) use compare::is_unchanged;
 pub use error::{HostError, HostResult};
 pub(crate) use inspect::{Described, exact};
@@ -22,7 +23,6 @@ pub use map::NodeMap;
 pub use node::{NodeId, PushId};
 pub(crate) use report::{News, Receiver};
 pub use report::{ReportQueue, Sink};
-pub(crate) use run::{Provenance, Run};
 pub use traits::{Adopt, Cause, ChildOrder, Get, Host, Listen, Set};
 pub use tree::NodeTree;
 pub use value::IntoValue;

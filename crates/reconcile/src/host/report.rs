@@ -1,9 +1,10 @@
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
 use crossbeam_queue::SegQueue;
 
-use super::{AnyData, Event, HostError, NodeId, Property, Provenance, PushId, Run};
+use super::{AnyData, Event, HostError, NodeId, Property, Provenance, PushId, ValueBatch};
 
 /// One thing that a host has to say, other than a property's value, with its data borrowed or boxed.
 #[derive(Debug)]
@@ -34,7 +35,10 @@ pub(crate) trait Receiver {
     fn receive(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>);
 
     /// Comes before any later news.
-    fn receive_values(&mut self, run: &Run);
+    fn receive_values(&mut self, batch: &ValueBatch);
+
+    /// Takes the panic of a key or a value, which must not cut the host's poll short.
+    fn hold(&mut self, panic: Box<dyn Any + Send>);
 }
 
 /// One call to a [`Sink`], kept for later.
@@ -67,14 +71,14 @@ pub struct Sink<'a> {
 }
 
 enum Target<'a> {
-    View(&'a mut dyn Receiver, &'a mut Run),
+    View(&'a mut dyn Receiver, &'a mut ValueBatch),
     Queue(&'a ReportQueue),
 }
 
 impl<'a> Sink<'a> {
-    /// Values wait in `run`, whose last the caller [delivers](Run::deliver_to).
-    pub(crate) fn new(receiver: &'a mut dyn Receiver, run: &'a mut Run) -> Self {
-        Self { target: Target::View(receiver, run), as_of: None }
+    /// Values wait in `batch`, so the caller must [deliver](ValueBatch::deliver_to) it after the poll.
+    pub(crate) fn new(receiver: &'a mut dyn Receiver, batch: &'a mut ValueBatch) -> Self {
+        Self { target: Target::View(receiver, batch), as_of: None }
     }
 
     /// Says that what follows happened when `push` was the last that the host had applied. A change
@@ -138,8 +142,8 @@ impl<'a> Sink<'a> {
 
     fn send(&mut self, news: News<&dyn AnyData>, as_of: Option<PushId>) {
         match &mut self.target {
-            Target::View(receiver, run) => {
-                run.deliver_to(*receiver);
+            Target::View(receiver, batch) => {
+                batch.deliver_to(*receiver);
                 receiver.receive(news, as_of);
             }
             Target::Queue(queue) => queue.0.push(Report::News(news.map(|data| (**data).boxed()), as_of)),
@@ -149,12 +153,7 @@ impl<'a> Sink<'a> {
     #[inline(always)]
     fn send_value<P: Property>(&mut self, node: NodeId, key: &P, value: &P::Value, from: Provenance) {
         match &mut self.target {
-            Target::View(receiver, run) => {
-                if !run.extend(node, key, value, from) {
-                    run.deliver_to(*receiver);
-                    run.start(node, key, value, from);
-                }
-            }
+            Target::View(receiver, batch) => batch.add(*receiver, (node, key, value), from),
             Target::Queue(queue) => queue.keep_value(node, key, value, from),
         }
     }

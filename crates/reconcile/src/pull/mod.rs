@@ -22,12 +22,12 @@ pub use lost::Lost;
 use mirrorset_ecs::{Commands, World};
 use restores::Restores;
 
-use crate::bind::{Bindings, Report};
+use crate::bind::{Bindings, Recipient};
 use crate::collections::{OrderedMap, OrderedSet};
 use crate::commit::HostMove;
 use crate::engine::Engine;
 use crate::graph::{Causes, Graph};
-use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Run, Sink};
+use crate::host::{AnyData, Host, HostError, News, NodeId, PushId, Receiver, Sink, ValueBatch};
 use crate::outcome::{Log, Problem};
 use crate::plan::{PlanId, RuleId};
 use crate::select::Selection;
@@ -45,8 +45,8 @@ pub(crate) struct Inbox {
     pub(crate) restores: Restores,
     departed: Departed,
     commands: Commands,
-    /// The reports of the run in hand that reach a binding.
-    reports: Vec<Report>,
+    /// Those of the batch of values in hand.
+    recipients: Vec<Recipient>,
 }
 
 impl Inbox {
@@ -60,7 +60,7 @@ impl Inbox {
             restores: Restores::new(world),
             departed: Departed::default(),
             commands: world.commands(),
-            reports: Vec::new(),
+            recipients: Vec::new(),
         }
     }
 
@@ -114,7 +114,7 @@ struct Pull<'a, H: Host> {
 
 impl<H: Host> Engine<H> {
     pub(crate) fn pull(&mut self, world: &mut World, sender: &mut Sender<H>) {
-        let Self { tree, graph, selection, bindings, inbox, commit, run, .. } = self;
+        let Self { tree, graph, selection, bindings, inbox, commit, batch, .. } = self;
         let Sender { host, log, causes, push: last_push, .. } = sender;
         let held = (!inbox.restores.held.is_empty()).then(|| inbox.restores.held.clone());
         let (has_reports, events, is_outdated, lost, moved, failed, panic) = Default::default();
@@ -143,12 +143,12 @@ impl<H: Host> Engine<H> {
         }
         let mut applied = PushId::default();
         pull.contain(|pull| {
-            let mut sink = Sink::new(pull, run);
+            let mut sink = Sink::new(pull, batch);
             held.inspect(|held| held.drain_into(&mut sink));
             host.poll(&mut sink);
             applied = sink.last_applied().unwrap_or(*last_push);
         });
-        pull.contain(|pull| run.deliver_to(pull));
+        pull.contain(|pull| batch.deliver_to(pull));
         if pull.has_reports {
             self.has_work = true;
             if !pull.moved.is_empty() {
@@ -180,8 +180,12 @@ impl<H: Host> Receiver for Pull<'_, H> {
         });
     }
 
-    fn receive_values(&mut self, run: &Run) {
-        self.read_values(run);
+    fn receive_values(&mut self, batch: &ValueBatch) {
+        self.read_values(batch);
+    }
+
+    fn hold(&mut self, panic: Box<dyn Any + Send>) {
+        self.panic.get_or_insert(panic);
     }
 }
 
@@ -212,7 +216,7 @@ impl<H: Host> Pull<'_, H> {
     #[inline(always)]
     fn contain(&mut self, step: impl FnOnce(&mut Self)) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| step(self))) {
-            self.panic.get_or_insert(panic);
+            self.hold(panic);
             // What a handler left queued may hold reserved ids.
             self.inbox.commands.clear();
         }
@@ -239,7 +243,7 @@ impl<H: Host> Pull<'_, H> {
     }
 
     fn finish(&mut self) {
-        self.contain(|pull| pull.bindings.finish_pull((pull.world, pull.tree, pull.graph, pull.log)));
+        self.contain(|pull| pull.bindings.finish_pull((pull.world, pull.tree, pull.graph, pull.log, &mut pull.panic)));
         self.is_outdated = false;
         if !self.lost.is_empty() {
             self.apply_loss_policies();

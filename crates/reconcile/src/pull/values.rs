@@ -1,48 +1,41 @@
 //! Brings the values that a host has reported to the bindings of their nodes.
 
 use super::Pull;
-use crate::bind::{Reading, Report};
-use crate::host::{Host, Run};
+use crate::bind::{Reading, Recipient};
+use crate::host::{Host, ValueBatch};
 
 impl<H: Host> Pull<'_, H> {
-    pub(super) fn read_values(&mut self, run: &Run) {
-        let is_outdated = self.note_reports(run.nodes().len(), run.provenance().as_of);
-        let (reading, mut reports) = (Reading { run, is_outdated }, std::mem::take(&mut self.inbox.reports));
-        self.contain(|pull| pull.locate_reports(run, &mut reports));
-        for reports in reports.chunk_by(|a, b| (a.at.instance.plan, a.at.part) == (b.at.instance.plan, b.at.part)) {
-            for binding in self.bindings.range(reports[0].at) {
-                // A report that panics has been taken, so the next round goes on after it.
-                let (mut rest, mut left) = (reports.iter(), usize::MAX);
-                while (1..left).contains(&rest.len()) {
-                    left = rest.len();
-                    self.contain(|pull| {
-                        pull.bindings.receive(
-                            binding,
-                            &reading,
-                            &mut rest,
-                            (pull.world, pull.tree, pull.graph, pull.log),
-                        );
-                    });
-                }
+    pub(super) fn read_values(&mut self, batch: &ValueBatch) {
+        let is_outdated = self.note_reports(batch.reports().len(), batch.provenance().as_of);
+        let mut all = std::mem::take(&mut self.inbox.recipients);
+        self.contain(|pull| {
+            pull.find_recipients(batch, &mut all);
+            for recipients in all.chunk_by(|a, b| (a.at.instance.plan, a.at.part) == (b.at.instance.plan, b.at.part)) {
+                let pulled = (&mut *pull.world, &mut *pull.tree, &mut *pull.graph, &mut *pull.log, &mut pull.panic);
+                pull.bindings.receive(&Reading { batch, recipients, is_outdated }, pulled);
             }
-        }
-        reports.clear();
-        self.inbox.reports = reports;
+        });
+        all.clear();
+        self.inbox.recipients = all;
     }
 
-    /// Lists those that a binding is to hear.
-    fn locate_reports(&mut self, run: &Run, reports: &mut Vec<Report>) {
+    fn find_recipients(&mut self, batch: &ValueBatch, recipients: &mut Vec<Recipient>) {
         let tree = &*self.tree;
-        for (index, &node) in run.nodes().iter().enumerate() {
+        for &(node, slot) in batch.reports() {
             // A node that has failed may lack our last write, so its values are no edits.
             if let Some(at) = tree.locate(node).filter(|_| self.failed.is_empty() || !self.failed.contains(&node)) {
-                reports.push(Report { at, index });
+                recipients.push(Recipient { at, slot });
             }
         }
-        if !run.provenance().is_echo && !reports.iter().all(|report| self.is_current(report.at.instance)) {
-            // Nothing takes the edit, so an entity that returns to this node must overwrite it.
-            let void: Vec<_> = reports.extract_if(.., |report| !self.is_current(report.at.instance)).collect();
-            void.into_iter().for_each(|report| self.bindings.overrule(self.graph, report.at, run.key()));
+        if !batch.provenance().is_echo && !recipients.iter().all(|it| self.is_current(it.at.instance)) {
+            recipients.retain(|&Recipient { at, slot }| {
+                let is_current = self.is_current(at.instance);
+                if !is_current {
+                    // Nothing takes the edit, so an entity that returns to this node must overwrite it.
+                    self.bindings.overrule(self.graph, at, batch.key(slot));
+                }
+                is_current
+            });
         }
     }
 }

@@ -68,6 +68,7 @@ impl<K> Selection<K> {
                     }
                 }
             });
+            self.despawns.release();
         }
         found
     }

@@ -110,7 +110,7 @@ impl Tree {
         }
     }
 
-    /// The host has created every node of a plan's arrivals, under their computed ids.
+    /// The host has created every node of a plan's arrivals, under their computed ids. Their records say so already.
     pub(crate) fn note_arrivals_created(&mut self, plan: PlanId) {
         let table = &mut self.tables[plan.index()];
         table.with_nodes.insert_all(&table.arrivals);
@@ -122,7 +122,7 @@ impl Tree {
         }
     }
 
-    /// The host has put together each of a plan's arrivals, and placed it. That ends their arrival.
+    /// The host has put together each of a plan's arrivals, and placed it, as their records say. That ends their arrival.
     pub(crate) fn note_arrivals_placed(&mut self, plan: PlanId) {
         if cfg!(debug_assertions) {
             self[plan].arrivals.iter().for_each(|row| self.assert_invariants(InstanceId { plan, row }));

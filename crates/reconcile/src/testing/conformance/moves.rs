@@ -1,9 +1,12 @@
 //! Checks that a host reports its own moves, and only those.
 
+use std::any::Any;
+use std::panic::resume_unwind;
+
 use mirrorset_ecs::ChildOf;
 
 use super::trial::{Outcome, Subject, Trial, expect};
-use crate::host::{AnyData, Inspect, News, NodeId, PushId, Receiver, Run, Sink};
+use crate::host::{AnyData, Inspect, News, NodeId, PushId, Receiver, Sink, ValueBatch};
 
 /// The nodes that a host says it has moved.
 struct Moved(Vec<NodeId>);
@@ -15,7 +18,11 @@ impl Receiver for Moved {
         }
     }
 
-    fn receive_values(&mut self, _: &Run) {}
+    fn receive_values(&mut self, _: &ValueBatch) {}
+
+    fn hold(&mut self, panic: Box<dyn Any + Send>) {
+        resume_unwind(panic);
+    }
 }
 
 pub(super) fn views_moves_are_not_reported<H: Inspect>(subject: &Subject<H>) -> Outcome {
@@ -27,7 +34,7 @@ pub(super) fn views_moves_are_not_reported<H: Inspect>(subject: &Subject<H>) -> 
     // The host is polled directly, since a pull would pass over a false report that bears an old date.
     let mut moved = Moved(Vec::new());
     (subject.step)(trial.view.host_mut());
-    trial.view.host_mut().poll(&mut Sink::new(&mut moved, &mut Run::default()));
+    trial.view.host_mut().poll(&mut Sink::new(&mut moved, &mut ValueBatch::default()));
     expect("the nodes reported as reparented", moved.0, Vec::new())
 }
 
