@@ -146,7 +146,17 @@ fn steady_spawning_and_despawning_allocates_nothing() {
     (0..5).for_each(|offset| _ = frame(offset));
     let allocations = measure_allocations(|| assert_eq!(frame(5).operations, 300));
     assert_eq!(allocations.count_total, 0);
-    assert!(view.host().hints.get() > 0);
+}
+
+#[test]
+fn host_gets_a_hint_for_each_scattered_write() {
+    let mut world = World::new();
+    let mut view = labels(&mut world, usize::MAX);
+    let entities = world.spawn_batch((0..1_000).map(|_| (Shown,)));
+    view.push(&world).unwrap();
+    assert_eq!(view.host().hints.get(), 0);
+    entities.iter().step_by(10).for_each(|&entity| world.insert(entity, (Text("new".into()),)).unwrap());
+    assert_eq!((view.push(&world).unwrap().operations, view.host().hints.get()), (100, 100));
 }
 
 #[test]

@@ -209,3 +209,35 @@ fn resource_binding_takes_a_conflict_policy() {
     scene.world.insert_resource(Number(15.0));
     assert_snapshot!(scene.frame(), @"set body number=16.0");
 }
+
+#[test]
+fn reports_of_many_properties_and_rules_are_written_in_order_of_arrival() {
+    struct Log(Vec<(usize, u8)>);
+    struct Wide;
+    struct Narrow;
+    let keys = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"].map(Prop::<u8>::new);
+    let form = |width| {
+        keys.into_iter().enumerate().take(width).fold(Template::new("form"), |form, (column, key)| {
+            form.sync_resource(key, |_: &Log| 0, move |log, value| log.0.push((column, value)))
+        })
+    };
+    let mut world = World::new();
+    world.insert_resource(Log(Vec::new()));
+    let mut view = View::new(&mut world, MockHost::<&str>::default());
+    view.add(&mut world, Rule::new::<With<Wide>>(form(keys.len()))).unwrap();
+    view.add(&mut world, Rule::new::<With<Narrow>>(form(2))).unwrap();
+    let widths = (0..100).map(|number| if number % 30 < 3 { keys.len() } else { 2 });
+    let spawn = |width| (if width > 2 { world.spawn((Wide,)) } else { world.spawn((Narrow,)) }, width);
+    let forms: Vec<_> = widths.map(spawn).collect();
+    view.push(&world).unwrap();
+
+    let mut edits = Vec::new();
+    for (value, &(entity, width)) in (1..).zip(forms.iter().rev()) {
+        for column in (0..width).rev() {
+            view.edit(entity, keys[column], value);
+            edits.push((column, value));
+        }
+    }
+    assert_eq!(view.pull(&mut world).unwrap().write_backs, edits.len());
+    assert_eq!(world.resource::<Log>().unwrap().0, edits);
+}

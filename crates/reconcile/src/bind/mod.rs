@@ -130,7 +130,7 @@ pub(crate) struct Inbound<'a> {
     log: &'a mut Log,
     watcher: DependentId,
     deferral: Option<&'a mut dyn Deferral>,
-    /// The pull's first.
+    /// The pull's first panic.
     panic: &'a mut Option<Box<dyn Any + Send>>,
 }
 

@@ -128,7 +128,7 @@ where
                 }
             }));
             if let Err(panic) = evaluated.and(written) {
-                // The host may hold these or not, so the next push writes them in any case.
+                // The host may hold these or not, so the next push must not go by a copy.
                 writes.drain(..).for_each(|write| sent.note_uncopied(write.row));
                 resume_unwind(panic);
             }

@@ -25,7 +25,7 @@ impl Destroyer {
     /// A node that cannot go yet stays retired for the next push.
     pub(super) fn destroy_nodes<H: Host>(&mut self, tree: &mut Tree, sender: &mut Sender<H>) {
         let mut retired = std::mem::take(&mut tree.work.retired);
-        self.begin(tree, &retired);
+        self.unflag_and_count(tree, &retired);
         let has_calls = retired.iter().any(|nodes| nodes.count > 0);
         let is_free_to_go = has_calls && self.parents.is_empty() && sender.causes.is_none();
         let taken = if is_free_to_go { self.destroy_run(tree, &retired, sender) } else { 0 };
@@ -45,7 +45,7 @@ impl Destroyer {
 
     /// Clears each entry's [`Flag::Retiring`]. In the same pass it counts, for each retired node, its children from other
     /// entries and those that have failed to move out.
-    fn begin(&mut self, tree: &mut Tree, retired: &[Retired]) {
+    fn unflag_and_count(&mut self, tree: &mut Tree, retired: &[Retired]) {
         let mut last_survivor = NodeId::HOST;
         let mut count = |tree: &Tree, parent| {
             if parent == last_survivor || parent == NodeId::HOST || tree.locate(parent).is_some() {
@@ -126,7 +126,7 @@ impl Destroyer {
 #[inline(never)]
 fn destroy_all<H: Host>(host: &mut H, retired: &[Retired], done: &mut usize) -> HostResult {
     for batch in retired.chunks(BATCH) {
-        batch.iter().for_each(|nodes| host.prefetch(nodes.node));
+        batch.iter().filter(|nodes| nodes.count > 0).for_each(|nodes| host.prefetch(nodes.node));
         for nodes in batch {
             for offset in (0..nodes.count).rev() {
                 host.destroy(nodes.node.offset(offset))?;

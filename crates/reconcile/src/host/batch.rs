@@ -122,16 +122,18 @@ impl ValueBatch {
 
     #[inline(never)]
     fn add_column<P: Property>(&mut self, key: &P) -> (usize, &mut Column<P>) {
-        let (key, position) = (key.clone(), self.used);
+        let position = self.used;
         let spare = (position..self.columns.len()).find(|&spare| self.columns[spare].0 == TypeId::of::<P>());
         let spare = spare.unwrap_or_else(|| {
             self.columns.push((TypeId::of::<P>(), Box::new(Column { key: key.clone(), values: Vec::new() })));
             self.columns.len() - 1
         });
         self.columns.swap(position, spare);
-        self.used += 1;
         let column = downcast::<P>(&mut self.columns[position]).expect("it was chosen by its type");
-        column.key = key;
+        if column.key != *key {
+            column.key = key.clone();
+        }
+        self.used += 1;
         (position, column)
     }
 }

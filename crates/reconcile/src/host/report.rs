@@ -37,7 +37,7 @@ pub(crate) trait Receiver {
     /// Comes before any later news.
     fn receive_values(&mut self, batch: &ValueBatch);
 
-    /// Takes the panic of a key or a value, which must not cut the host's poll short.
+    /// Takes a panic from keeping a report for its batch, which must not cut the host's poll short.
     fn hold(&mut self, panic: Box<dyn Any + Send>);
 }
 

@@ -74,7 +74,7 @@ pub trait Host: 'static {
     }
 
     /// A hint that a call about this node may come soon. A host with very many nodes can start to
-    /// fetch its data, as [`NodeMap::prefetch`](super::NodeMap::prefetch) does.
+    /// fetch its data, as [`NodeMap::prefetch`](super::NodeMap::prefetch) does. The call may be the one that creates it.
     #[inline]
     fn prefetch(&self, _node: NodeId) {}
 

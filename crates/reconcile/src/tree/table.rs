@@ -158,7 +158,7 @@ impl Table {
         items.len() > UNWAITED && (self.has_reused_rows || spread > items.len() * SPARSE)
     }
 
-    /// The same for a number of rows from anywhere in the table.
+    /// Whether this many rows from anywhere in the table are few enough to lie far apart, and enough to prefetch.
     #[inline]
     pub(crate) fn is_sparse(&self, count: usize) -> bool {
         count > UNWAITED && count * SPARSE < self.rows()

@@ -26,6 +26,8 @@ struct Node {
     parent: Option<NodeId>,
     child: Option<NodeId>,
     values: [Option<u8>; 3],
+    /// After a refused `watch`, a two-way binding writes whatever the host is thought to hold.
+    was_unwatched: bool,
 }
 
 #[derive(Default)]
@@ -35,9 +37,13 @@ pub struct Panel {
     is_ordered: bool,
     reports: Vec<(NodeId, Report)>,
     trouble: Option<Trouble>,
+    /// The last node whose level was written in this push.
+    last_level: Option<NodeId>,
     pub calls: usize,
     pub refusals: usize,
     pub has_panicked: bool,
+    /// Whether it has ever been asked for a node while it was in trouble.
+    may_have_spare_ids: bool,
     /// A failed assertion in a call would pass for the host's own panic.
     pub violations: Vec<String>,
 }
@@ -54,6 +60,7 @@ impl Panel {
     /// Comes before each push.
     pub fn expect(&mut self, trouble: Option<Trouble>) {
         (self.trouble, self.calls, self.refusals, self.has_panicked) = (trouble, 0, 0, false);
+        self.last_level = None;
     }
 
     pub fn report(&mut self, node: NodeId, report: Report) {
@@ -101,9 +108,10 @@ impl Panel {
     }
 
     fn write(&mut self, node: NodeId, key: Prop<u8>, value: Option<u8>) -> HostResult {
-        // After a refused `watch`, a two-way binding writes whatever the host is thought to hold.
-        let is_due = self.nodes.get(node).is_some_and(|held| key != LEVEL || held.values[slot(key)] != value);
-        self.admit("write", node, is_due)?;
+        let is_due = self.nodes.get(node).is_some_and(|held| held.was_unwatched || held.values[slot(key)] != value);
+        // Rows go in order, and so do their ids until a refusal gives a node a spare one.
+        let is_in_order = key != LEVEL || self.may_have_spare_ids || self.last_level.replace(node) < Some(node);
+        self.admit("write", node, is_due && is_in_order)?;
         self.nodes.get_mut(node).unwrap().values[slot(key)] = value;
         Ok(())
     }
@@ -113,6 +121,7 @@ impl Host for Panel {
     type Kind = ();
 
     fn create(&mut self, node: NodeId, (): &(), parent: Option<NodeId>) -> HostResult {
+        self.may_have_spare_ids |= self.trouble.is_some();
         self.admit("create", node, !self.nodes.contains(node) && parent.is_none_or(|it| self.nodes.contains(it)))?;
         self.nodes.insert(node, Node::default());
         Ok(())
@@ -163,6 +172,8 @@ impl Set<Prop<u8>> for Panel {
 
 impl Get<Prop<u8>> for Panel {
     fn watch(&mut self, node: NodeId, _: &Prop<u8>) -> HostResult {
+        let is_troubled = self.trouble.is_some();
+        self.nodes.get_mut(node).into_iter().for_each(|node| node.was_unwatched |= is_troubled);
         self.admit("watch", node, self.nodes.contains(node))
     }
 

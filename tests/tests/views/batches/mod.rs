@@ -14,7 +14,7 @@ use mirrorset::prelude::*;
 use mirrorset::reconcile::NodeId;
 use proptest::prelude::*;
 
-const UNITS: usize = 300;
+const UNITS: usize = 400;
 
 /// The knob's setter panics at this value.
 const JAMMED: u8 = u8::MAX;
