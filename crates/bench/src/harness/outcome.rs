@@ -4,8 +4,8 @@ pub const OURS: &str = "mirrorset";
 /// Ours with every trick in the manual, where [`OURS`] is what the README teaches.
 pub const TUNED: &str = "mirrorset_tuned";
 
-/// Yardsticks, not libraries: hand-written code, and ourselves in a smaller world.
-const YARDSTICKS: [&str; 2] = ["floor", "small"];
+/// Yardsticks, not libraries: hand-written code, and ourselves at another size or with an inspector.
+const YARDSTICKS: [&str; 5] = ["floor", "small", "large", "no_page", "one_page"];
 
 /// What a workload's values count. Lower is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
